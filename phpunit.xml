@@ -1,0 +1,21 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<phpunit
+    cacheResult="false"
+    failOnEmptyTestSuite="true"
+    failOnRisky="true"
+    failOnWarning="true"
+    displayDetailsOnSkippedTests="true"
+    displayDetailsOnTestsThatTriggerWarnings="true"
+>
+    <testsuites>
+        <testsuite name="laravel">
+            <directory>tests/laravel</directory>
+        </testsuite>
+        <testsuite name="faults">
+            <directory>tests/faults</directory>
+        </testsuite>
+        <testsuite name="package">
+            <directory>tests/package</directory>
+        </testsuite>
+    </testsuites>
+</phpunit>
