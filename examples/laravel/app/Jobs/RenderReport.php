@@ -21,7 +21,7 @@ final class RenderReport implements ShouldQueue
     public function handle(Backlog $backlog): void
     {
         // Room for the document, beside the framework.
-        ini_set('memory_limit', $this->mb + 128 . 'M');
+        ini_set('memory_limit', ($this->mb + 128) . 'M');
         $started = microtime(true);
         $cpuBefore = self::cpuSeconds();
 

@@ -58,18 +58,23 @@ final readonly class Supervisor
         $target = min(max($affordable, $min), $max);
         $this->pool->resize($queue, $target);
 
-        return new Decision($queue, $wanted, $current, new CapacityCalculationResult(
-            maxWorkersByCpu: $host->maxWorkersByCpu,
-            maxWorkersByMemory: $host->maxWorkersByMemory,
-            maxWorkersByConfig: $max,
-            finalMaxWorkers: $target,
-            limitingFactor: match (true) {
-                $target < max($affordable, $min) => LimitingFactor::Config,
-                $target === $affordable && $affordable < $wanted => $host->limitingFactor,
-                default => LimitingFactor::Strategy,
-            },
-            details: $host->details,
-        ));
+        return new Decision(
+            $queue,
+            $wanted,
+            $current,
+            new CapacityCalculationResult(
+                maxWorkersByCpu: $host->maxWorkersByCpu,
+                maxWorkersByMemory: $host->maxWorkersByMemory,
+                maxWorkersByConfig: $max,
+                finalMaxWorkers: $target,
+                limitingFactor: match (true) {
+                    $target < max($affordable, $min) => LimitingFactor::Config,
+                    $target === $affordable && $affordable < $wanted => $host->limitingFactor,
+                    default => LimitingFactor::Strategy,
+                },
+                details: $host->details,
+            ),
+        );
     }
 
     /** @return list<SettlingWorker> */
