@@ -1,0 +1,21 @@
+<?php
+
+declare(strict_types=1);
+
+namespace QueueAutoscale\Tests\Kernel;
+
+/** One case: it runs a pool inside the guest and says what fell short. */
+abstract class Check
+{
+    public function __construct(
+        public Settings $settings,
+    ) {}
+
+    abstract public function run(Guest $guest, string $name): Verdict;
+
+    /** How long the case takes on an idle machine. */
+    public function seconds(): int
+    {
+        return $this->settings->count('seconds');
+    }
+}
