@@ -1,0 +1,162 @@
+//! Finds the folder of each cgroup controller, and of every visible ancestor.
+
+use std::path::{Component, Path, PathBuf};
+
+use procfs::process::MountInfo;
+use procfs::{FromBufRead, ProcessCGroup, ProcessCGroups};
+
+use super::files::Files;
+use super::keys;
+
+/// Kubernetes nests four deep, and about ten inside another container.
+pub const MAX_DEPTH: usize = 64;
+
+const CONTAINER_PATHS: [&str; 5] = ["docker", "kubepods", "/ecs", "containerd", "libpod"];
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Version {
+    V1,
+    #[default]
+    V2,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Hierarchy {
+    pub version: Version,
+    /// This process's cgroup first, then each ancestor up to the mount point.
+    pub levels: Vec<PathBuf>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Layout {
+    pub memory: Hierarchy,
+    pub cpu: Hierarchy,
+    /// Where v1 counts CPU time, which need not be where it keeps the quota.
+    pub cpuacct: Hierarchy,
+    /// v2, which has pressure files even where the controllers are on v1.
+    pub unified: Hierarchy,
+    pub in_container: bool,
+}
+
+#[derive(Debug)]
+struct Mount {
+    /// The cgroup that is at the mount point.
+    top: PathBuf,
+    point: PathBuf,
+    /// None for v2.
+    controllers: Option<Vec<String>>,
+}
+
+impl Layout {
+    /// From the text of `/proc/<pid>/cgroup` and of `/proc/self/mountinfo`.
+    pub fn new(root: &Path, cgroup: &[u8], mountinfo: &[u8], files: &mut Files) -> Self {
+        let groups: Vec<ProcessCGroup> = keys::lines(cgroup)
+            .filter_map(|line| ProcessCGroups::from_buf_read(line).ok()?.0.pop())
+            .collect();
+        let table: Vec<MountInfo> = keys::lines(mountinfo)
+            .filter_map(|line| MountInfo::from_line(&String::from_utf8_lossy(line)).ok())
+            .collect();
+        let mut mounts = cgroup_mounts(&table);
+        if mounts.is_empty() {
+            mounts = usual_mounts(&groups);
+        }
+
+        let mut find = |controller| locate(root, controller, &groups, &mounts, files);
+        let unified = find(None).unwrap_or_default();
+        let mut on_either = |name| find(Some(name)).unwrap_or_else(|| unified.clone());
+        Self {
+            memory: on_either("memory"),
+            cpu: on_either("cpu"),
+            cpuacct: on_either("cpuacct"),
+            in_container: in_container(&groups, &table),
+            unified,
+        }
+    }
+}
+
+/// A later mount on the same point hides an earlier one.
+fn cgroup_mounts(table: &[MountInfo]) -> Vec<Mount> {
+    let mut points = std::collections::HashSet::new();
+    table
+        .iter()
+        .rev()
+        .filter(|mount| matches!(mount.fs_type.as_str(), "cgroup" | "cgroup2"))
+        .filter(|mount| points.insert(&mount.mount_point))
+        .map(|mount| Mount {
+            top: unescape(&mount.root),
+            point: unescape(&mount.mount_point.to_string_lossy()),
+            controllers: (mount.fs_type == "cgroup")
+                .then(|| mount.super_options.keys().cloned().collect()),
+        })
+        .collect()
+}
+
+/// Where the hierarchies would be, for when the mount table does not say.
+fn usual_mounts(groups: &[ProcessCGroup]) -> Vec<Mount> {
+    let mount = |group: &ProcessCGroup| Mount {
+        top: "/".into(),
+        point: Path::new("/sys/fs/cgroup").join(group.controllers.join(",")),
+        controllers: (group.hierarchy != 0).then(|| group.controllers.clone()),
+    };
+    groups.iter().map(mount).collect()
+}
+
+/// The v1 hierarchy of a controller, or the v2 hierarchy for `None`.
+fn locate(
+    root: &Path,
+    controller: Option<&str>,
+    groups: &[ProcessCGroup],
+    mounts: &[Mount],
+    files: &mut Files,
+) -> Option<Hierarchy> {
+    let listed = |names: &[String]| names.iter().any(|name| Some(name.as_str()) == controller);
+    let group = groups.iter().find(|group| match controller {
+        Some(_) => listed(&group.controllers),
+        None => group.hierarchy == 0,
+    });
+    let (mount, below) = mounts
+        .iter()
+        .filter(|mount| {
+            mount
+                .controllers
+                .as_deref()
+                .map_or(controller.is_none(), listed)
+        })
+        .filter_map(|mount| {
+            // With no line for this hierarchy, the mount point is the one cgroup we can name.
+            let path = group.map_or(mount.top.as_path(), |group| Path::new(&group.pathname));
+            Some((mount, path.strip_prefix(&mount.top).ok()?))
+        })
+        .filter(|(_, below)| below.components().all(|part| part != Component::ParentDir))
+        .max_by_key(|(_, below)| below.components().count())?;
+
+    if below.components().count() > MAX_DEPTH {
+        files.refuse(format!("the cgroup is over {MAX_DEPTH} levels deep"));
+        return None;
+    }
+    let point = root.join(mount.point.strip_prefix("/").ok()?);
+    Some(Hierarchy {
+        version: controller.map_or(Version::V2, |_| Version::V1),
+        levels: below.ancestors().map(|level| point.join(level)).collect(),
+    })
+}
+
+/// mountinfo writes these four characters in octal, and `/proc/self/cgroup` does not.
+fn unescape(path: &str) -> PathBuf {
+    path.replace("\\040", " ")
+        .replace("\\011", "\t")
+        .replace("\\012", "\n")
+        .replace("\\134", "\\")
+        .into()
+}
+
+/// Not under lxcfs, where `/proc/meminfo` is already the container's own.
+fn in_container(groups: &[ProcessCGroup], table: &[MountInfo]) -> bool {
+    let type_at = |point: &str| {
+        let mount = table.iter().rfind(|m| m.mount_point == Path::new(point));
+        mount.map(|mount| mount.fs_type.as_str())
+    };
+    let named = |group: &ProcessCGroup| CONTAINER_PATHS.iter().any(|n| group.pathname.contains(n));
+    type_at("/proc/meminfo").is_none()
+        && (type_at("/") == Some("overlay") || groups.iter().any(named))
+}

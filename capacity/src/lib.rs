@@ -1,0 +1,14 @@
+//! How many queue workers can this host run?
+//!
+//! Data goes one way: [`host`] turns kernel files into a [`reading`], [`sizing`] turns a reading
+//! and the [`settings`] into a number, and [`report`] says why. [`monitor`] runs them in order for
+//! one process.
+
+#![forbid(unsafe_code)]
+
+pub mod host;
+pub mod monitor;
+pub mod reading;
+pub mod report;
+pub mod settings;
+pub mod sizing;

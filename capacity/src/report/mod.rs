@@ -1,0 +1,5 @@
+//! Words and JSON for what sizing decided.
+
+pub mod explain;
+pub mod findings;
+pub mod wording;

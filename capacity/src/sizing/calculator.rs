@@ -1,0 +1,350 @@
+//! The ceiling on a host's workers: the lower of what its CPU and its memory allow.
+//!
+//! The order of the floating-point operations decides results at the edges, and is the package's.
+
+use rustc_hash::FxHashMap;
+
+use super::cpu_load::{ASSUMED_PERCENT, CpuLoad};
+use super::estimate::{Estimate, Figure, MIN_CORES, Origin};
+use super::pool::{Pool, Settling};
+use super::scopes::{Kind, Scopes};
+use super::start::{Rule, Situation};
+use crate::reading::{Pid, Reading};
+use crate::settings::Limits;
+
+/// How long a reading serves.
+pub const CACHE_SECONDS: f64 = 4.0;
+
+/// The ceiling when nothing can be read.
+pub const BLIND_WORKERS: i64 = 5;
+
+/// The share of the limit that peaks leave free, for page tables and the like.
+const PEAK_MARGIN: f64 = 0.01;
+
+#[derive(Clone, Copy, Debug)]
+pub struct Request<'a> {
+    /// The workers that the caller counts, which may be one queue's only.
+    pub current: i64,
+    pub host_workers: i64,
+    pub estimate: Estimate,
+    pub workload: Option<&'a str>,
+    /// A measurement of that workload which the estimate leaves out.
+    pub set_aside_mb: Option<f64>,
+    /// The caller's own list of settling workers, with their pids where it has them.
+    pub settling: Option<&'a [Option<Pid>]>,
+    pub oom_ceiling: Option<i64>,
+    pub manager: bool,
+}
+
+impl Request<'_> {
+    /// From a caller that is not a manager and says nothing more.
+    pub fn new(current: i64, estimate: Estimate) -> Self {
+        Self {
+            current,
+            host_workers: current,
+            estimate,
+            workload: None,
+            set_aside_mb: None,
+            settling: None,
+            oom_ceiling: None,
+            manager: false,
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Factor {
+    Cpu,
+    Memory,
+    Balanced,
+}
+
+impl Factor {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Cpu => "cpu",
+            Self::Memory => "memory",
+            Self::Balanced => "balanced",
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Capacity {
+    pub workers: i64,
+    pub factor: Factor,
+    pub cpu: ByCpu,
+    pub memory: ByMemory,
+    pub oom_ceiling: Option<i64>,
+    pub rule: Option<Rule>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct ByCpu {
+    pub workers: i64,
+    pub max_percent: i64,
+    pub percent: f64,
+    pub cores: f64,
+    pub reserve_cores: f64,
+    /// These two are negative when there is less than none.
+    pub spare_percent: f64,
+    pub spare_cores: f64,
+    pub per_worker: Figure,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct ByMemory {
+    pub workers: i64,
+    pub max_percent: i64,
+    pub scope: Kind,
+    pub capped_by: Option<Kind>,
+    pub limit_mb: f64,
+    pub used_mb: f64,
+    pub settling: Settling,
+    /// The part of the settling charge that is for workers which we watch.
+    pub watched_charge_mb: f64,
+    /// What the reserve for peaks took from the headroom.
+    pub reserve_mb: f64,
+    pub headroom_mb: f64,
+    pub per_worker: Figure,
+}
+
+impl ByMemory {
+    pub fn percent_of_limit(&self, mb: f64) -> f64 {
+        (mb / self.limit_mb) * 100.0
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Calculator {
+    reading: Option<Reading>,
+    load: CpuLoad,
+    refreshed_at: Option<f64>,
+    /// What each worker on the caller's settling list held when usage was read.
+    resident_mb: FxHashMap<Pid, f64>,
+}
+
+impl Calculator {
+    pub fn reading(&self) -> Option<&Reading> {
+        self.reading.as_ref()
+    }
+
+    pub fn cpu_percent(&self) -> Option<f64> {
+        self.load.percent()
+    }
+
+    pub fn is_stale(&self, now: f64) -> bool {
+        self.refreshed_at
+            .is_none_or(|then| now - then >= CACHE_SECONDS)
+    }
+
+    pub fn invalidate(&mut self) {
+        self.refreshed_at = None;
+    }
+
+    /// Takes in a reading, or the lack of one. The cache is stale until [`Self::finish_refresh`].
+    pub fn begin_refresh(&mut self, now: f64, reading: Option<Reading>) {
+        match &reading {
+            None => self.load.forget_percent(),
+            Some(new) => {
+                // Another source has other counters.
+                if self
+                    .reading
+                    .as_ref()
+                    .is_some_and(|old| old.cores.source != new.cores.source)
+                {
+                    self.load.forget_baseline();
+                }
+                if let Some(sample) = new.cpu {
+                    self.load.observe(now, sample, new.cores.count);
+                }
+            }
+        }
+        (self.reading, self.refreshed_at) = (reading, None);
+    }
+
+    pub fn finish_refresh(&mut self, now: f64, resident_mb: impl IntoIterator<Item = (Pid, f64)>) {
+        self.resident_mb.clear();
+        self.resident_mb
+            .extend(resident_mb.into_iter().filter(|(_, mb)| mb.is_finite()));
+        self.refreshed_at = Some(now);
+    }
+
+    /// `None` when the host could not be read.
+    pub fn calculate(&self, request: &Request, limits: &Limits, pool: &Pool) -> Option<Capacity> {
+        let reading = self.reading.as_ref()?;
+        let scopes = Scopes::new(&reading.memory, limits.memory_limit_mb);
+        let estimate = cost(request, pool);
+        let percent = self.load.percent().unwrap_or(ASSUMED_PERCENT);
+        let mut cpu = by_cpu(
+            request.current,
+            estimate.cpu,
+            reading.cores.count,
+            percent,
+            limits,
+        );
+        let mut memory = self.by_memory(request, estimate.memory, &scopes, limits, pool);
+        let situation = Situation {
+            request,
+            pool,
+            profile: pool
+                .next_worker(request.workload)
+                .map(|(profile, _)| profile),
+            memory: memory.per_worker,
+            limit_mb: memory.limit_mb,
+            oom_group: reading.oom_group,
+            clustered: limits.clustered,
+        };
+
+        let mut rule = None;
+        if let Some((caution, added)) = situation.caution()
+            && request.current.saturating_add(added) < memory.workers
+        {
+            (rule, memory.workers) = (Some(caution), request.current + added);
+        }
+        let mut workers = cpu.workers.min(memory.workers).max(0);
+        let mut factor = factor(&cpu, &memory);
+        if let Some(ceiling) = request.oom_ceiling.filter(|&ceiling| ceiling < workers) {
+            (workers, factor, rule) = (ceiling, Factor::Memory, None);
+            memory.workers = memory.workers.min(ceiling);
+        }
+        if workers == 0 && situation.must_admit_one(scopes.free_mb(0.0)) {
+            (workers, rule) = (1, Some(Rule::EmptyPool));
+            (cpu.workers, memory.workers) = (cpu.workers.max(1), memory.workers.max(1));
+        }
+        Some(Capacity {
+            workers,
+            factor,
+            cpu,
+            memory,
+            oom_ceiling: request.oom_ceiling,
+            rule,
+        })
+    }
+
+    fn by_memory(
+        &self,
+        request: &Request,
+        cost: Figure,
+        scopes: &Scopes,
+        limits: &Limits,
+        pool: &Pool,
+    ) -> ByMemory {
+        let per_worker = cost.at_least(1.0);
+        let (scope_room_mb, capped_by) = scopes.headroom(limits.max_memory_percent);
+        let (settling, unwatched_mb) = self.settling(request, per_worker.value, pool);
+        let room_mb = (scope_room_mb - settling.charge_mb).max(0.0);
+
+        let typical_room_mb = room_mb - pool.ledger().reserve.typical_mb;
+        let peak_room_mb = peak_room_mb(request, per_worker.value, scopes, pool, unwatched_mb);
+        let headroom_mb = typical_room_mb.min(peak_room_mb).max(0.0);
+        ByMemory {
+            workers: add(request.current, headroom_mb / per_worker.value),
+            max_percent: limits.max_memory_percent,
+            scope: scopes.primary.kind,
+            capped_by,
+            limit_mb: scopes.primary.limit_mb,
+            used_mb: scopes.primary.used_mb,
+            settling,
+            watched_charge_mb: settling.charge_mb - unwatched_mb,
+            reserve_mb: room_mb - headroom_mb,
+            headroom_mb,
+            per_worker,
+        }
+    }
+
+    /// The settling charge, and the part of it that is for workers which we do not watch.
+    fn settling(&self, request: &Request, per_worker_mb: f64, pool: &Pool) -> (Settling, f64) {
+        let at_most = usize::try_from(request.current).unwrap_or(0);
+        let Some(listed) = request.settling else {
+            return (pool.ledger().settling(at_most), 0.0);
+        };
+        let (mut settling, mut unwatched_mb) = (Settling::default(), 0.0);
+        for pid in listed.iter().take(at_most) {
+            settling.workers += 1;
+            settling.charge_mb += pid.and_then(|pid| pool.owed_mb(pid)).unwrap_or_else(|| {
+                let held_mb = pid
+                    .and_then(|pid| self.resident_mb.get(&pid))
+                    .unwrap_or(&0.0);
+                let owed_mb = (per_worker_mb - held_mb).max(0.0);
+                unwatched_mb += owed_mb;
+                owed_mb
+            });
+        }
+        (settling, unwatched_mb)
+    }
+}
+
+/// The caller's estimate, brought up to date with what has been watched.
+pub fn cost(request: &Request, pool: &Pool) -> Estimate {
+    let mut estimate = request.estimate;
+    match request.workload {
+        Some(workload) => {
+            if let Some(profile) = pool.profile(workload) {
+                estimate.memory = estimate.memory.floored_at(profile.floor());
+                if request.manager {
+                    estimate = profile.instead_of_guess(estimate);
+                }
+            }
+        }
+        // Before 4.4, the cluster heartbeat passes the bare default.
+        None if estimate.memory.origin == Origin::Default => {
+            estimate.memory = estimate.memory.floored_at(pool.floor());
+        }
+        None => {}
+    }
+    estimate
+}
+
+pub fn by_cpu(current: i64, cost: Figure, cores: f64, percent: f64, limits: &Limits) -> ByCpu {
+    let per_worker = cost.at_least(MIN_CORES);
+    let spare_percent = limits.max_cpu_percent as f64 - percent;
+    let spare_cores = cores - limits.reserve_cores;
+    let available_cores = spare_cores.max(0.0) * (spare_percent.max(0.0) / 100.0);
+    ByCpu {
+        workers: add(current, available_cores / per_worker.value),
+        max_percent: limits.max_cpu_percent,
+        percent,
+        cores,
+        reserve_cores: limits.reserve_cores,
+        spare_percent,
+        spare_cores,
+        per_worker,
+    }
+}
+
+/// The room that keeps the plausible peak under the limit, scaled so that dividing it by
+/// `per_worker_mb` counts the workers that fit.
+fn peak_room_mb(
+    request: &Request,
+    per_worker_mb: f64,
+    scopes: &Scopes,
+    pool: &Pool,
+    owed_mb: f64,
+) -> f64 {
+    let next = pool.next_worker(request.workload);
+    if next.is_none() && pool.workers().len() == 0 {
+        return f64::INFINITY;
+    }
+    let ledger = pool.ledger();
+    let free_mb =
+        scopes.free_mb(PEAK_MARGIN) - ledger.reserve.peak_mb - ledger.doubt_mb() - owed_mb;
+    let (peak_mb, first_mb) =
+        next.map_or((0.0, 0.0), |(profile, mb)| (profile.shape().peak_mb, mb));
+    // Each new worker is charged its peak, but the first only what it adds to the plausible peak.
+    let discount_mb = peak_mb - first_mb;
+    (free_mb + discount_mb) * (per_worker_mb / peak_mb).min(1.0)
+}
+
+pub fn factor(cpu: &ByCpu, memory: &ByMemory) -> Factor {
+    match cpu.workers.cmp(&memory.workers) {
+        std::cmp::Ordering::Less => Factor::Cpu,
+        std::cmp::Ordering::Greater => Factor::Memory,
+        std::cmp::Ordering::Equal => Factor::Balanced,
+    }
+}
+
+/// The cast saturates, and makes NaN no workers.
+fn add(current: i64, room_for: f64) -> i64 {
+    current.saturating_add(room_for.floor() as i64)
+}

@@ -1,0 +1,43 @@
+//! Decides when a workload's first workers have been watched for long enough to be believed.
+
+/// A peak that has not grown by this factor for this long has stopped growing.
+const GROWTH: f64 = 1.05;
+const STEADY_SECONDS: f64 = 1.0;
+
+/// One that is still growing by then is not booting.
+const LONGEST_SECONDS: f64 = 30.0;
+
+#[derive(Clone, Debug, Default)]
+pub struct Look {
+    began: Option<f64>,
+    /// When the peak last grew, and to what.
+    grew: (f64, f64),
+    /// How many workers there were when the look ended.
+    workers: Option<usize>,
+    busy: bool,
+}
+
+impl Look {
+    pub fn observe(&mut self, now: f64, peak_mb: f64, workers: usize, booted: usize) {
+        let began = *self.began.get_or_insert(now);
+        if peak_mb > self.grew.1 * GROWTH {
+            self.grew = (now, peak_mb);
+        }
+        match self.workers {
+            Some(at_first) => self.busy |= booted > at_first,
+            None if now - self.grew.0 >= STEADY_SECONDS || now - began >= LONGEST_SECONDS => {
+                self.workers = Some(workers);
+            }
+            None => {}
+        }
+    }
+
+    pub fn is_over(&self) -> bool {
+        self.workers.is_some()
+    }
+
+    /// An idle worker looks like a cheap one. That the pool grew shows that there were jobs.
+    pub fn saw_jobs(&self) -> bool {
+        self.busy
+    }
+}
