@@ -113,7 +113,8 @@ pub fn entries(text: &[u8]) -> impl Iterator<Item = &[u8]> {
 }
 
 pub fn workload(connection: &[u8], queue: &[u8]) -> String {
-    [&name(connection), ":", &name(queue)].concat()
+    String::from_utf8([connection, b":", queue].concat())
+        .unwrap_or_else(|error| name(error.as_bytes()).into_owned())
 }
 
 /// Names that are not UTF-8 are escaped, so that two of them stay two.

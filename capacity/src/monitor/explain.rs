@@ -17,6 +17,9 @@ use crate::report::findings::{self, Finding, Minimum};
 use crate::settings::{Config, Limits};
 use crate::sizing::calculator::{self, Calculator, Request};
 
+/// How often a manager looks for findings.
+const REVIEW_SECONDS: f64 = 60.0;
+
 /// A workload from the config, with its `workers.min`.
 pub type QueueMinimum = (String, i64);
 
@@ -33,6 +36,11 @@ pub struct Question {
 }
 
 impl Monitor {
+    pub fn review_is_due(&self, now: f64) -> bool {
+        self.reviewed_at
+            .is_none_or(|then| now - then >= REVIEW_SECONDS)
+    }
+
     /// Queues for the log whatever is new among the findings on this host.
     pub fn review(
         &mut self,
@@ -40,6 +48,7 @@ impl Monitor {
         reading: Option<&Reading>,
         minimums: &[QueueMinimum],
     ) {
+        self.reviewed_at = Some(context.now);
         let limits = self.limits(context.config);
         let findings = self.findings(context, reading, &limits, minimums);
         self.warnings.extend(findings);

@@ -21,7 +21,7 @@ use crate::settings::{self, Config, Declared, Limits};
 use crate::sizing::calculator::{self, CACHE_SECONDS, Calculator, Capacity, Request};
 use crate::sizing::estimate::{Estimate, Origin};
 use crate::sizing::pool::Pool;
-use crate::sizing::resolver::{Resolved, Resolver};
+use crate::sizing::resolver::Resolver;
 use crate::sizing::scopes::Scopes;
 use warnings::Warnings;
 
@@ -51,6 +51,7 @@ pub struct Monitor {
     statuses_at: f64,
     /// The host's worker count at the last calculation.
     last_count: i64,
+    reviewed_at: Option<f64>,
     refusals: Vec<String>,
     warnings: Warnings,
 }
@@ -68,6 +69,7 @@ impl Monitor {
             statuses: FxHashMap::default(),
             statuses_at: 0.0,
             last_count: 0,
+            reviewed_at: None,
             refusals: Vec::new(),
             warnings: Warnings::default(),
         }
@@ -120,7 +122,7 @@ impl Monitor {
         context: &Context<impl Config>,
         connection: &[u8],
         queue: &[u8],
-    ) -> Resolved {
+    ) -> Estimate {
         self.watch(context.now, CACHE_SECONDS);
         let limits = self.limits(context.config);
         let workload = process::workload(connection, queue);
@@ -261,7 +263,7 @@ fn resolve(
     limits: &Limits,
     pool: &Pool,
     warnings: &mut Warnings,
-) -> Resolved {
+) -> Estimate {
     let mut ignored = Vec::new();
     let declared = Declared::read(context.config, queue, &mut ignored);
     let resolved = context.resolver.resolve(workload, declared, limits, pool);
@@ -271,7 +273,7 @@ fn resolve(
             .set_aside_mb
             .map(|mb| Finding::set_aside(workload, mb)),
     );
-    resolved
+    resolved.estimate
 }
 
 /// What a calculation for `workload` would charge for each worker.
@@ -289,7 +291,7 @@ fn estimate(
     let request = Request {
         workload: Some(workload),
         manager: context.manager,
-        ..Request::new(0, resolved.estimate)
+        ..Request::new(0, resolved)
     };
     calculator::cost(&request, pool)
 }

@@ -103,7 +103,7 @@ impl Report<'_> {
         json!({
             "workload": self.workload,
             "workers": capacity.map_or(BLIND_WORKERS, |c| c.workers),
-            "bound_by": capacity.map_or("system_metrics_unavailable", |c| c.factor.name()),
+            "bound_by": capacity.map_or(wording::UNREADABLE_FACTOR, |c| c.factor.name()),
             "by_cpu": capacity.map(|c| c.cpu.workers),
             "by_memory": capacity.map(|c| c.memory.workers),
             "rule": capacity.and_then(|c| c.rule).map(|rule| rule.name()),

@@ -2,4 +2,6 @@
 
 pub mod explain;
 pub mod findings;
+pub mod section;
+pub mod summary;
 pub mod wording;

@@ -3,6 +3,7 @@
 use crate::sizing::calculator::{ByCpu, Capacity};
 
 pub const UNREADABLE: &str = "system metrics unavailable - using fallback";
+pub const UNREADABLE_FACTOR: &str = "system_metrics_unavailable";
 
 pub fn cpu(cpu: &ByCpu) -> String {
     let mut line = Line::new();

@@ -25,8 +25,13 @@ pub struct OomHold {
 }
 
 impl OomHold {
-    pub fn start(&mut self, until: f64, seconds: f64) {
-        (self.until, self.seconds, self.ceiling) = (Some(until), seconds, None);
+    /// Returns the length of the hold. No length means no hold, and leaves a running one alone.
+    pub fn start(&mut self, now: f64, seconds: i64) -> Option<i64> {
+        (seconds > 0).then(|| {
+            self.seconds = seconds as f64;
+            (self.until, self.ceiling) = (Some(now + self.seconds), None);
+            seconds
+        })
     }
 
     pub fn until(&self) -> Option<f64> {

@@ -55,6 +55,12 @@ impl Pool {
         self.workers.iter().map(|tracked| &tracked.worker)
     }
 
+    /// What the watched worker `pid` held at the last reading, if it was there for it.
+    pub fn resident_mb(&self, pid: Pid) -> Option<f64> {
+        let worker = &self.workers[*self.places.get(&pid)?].worker;
+        Some(worker.resident_mb).filter(|&mb| mb > 0.0)
+    }
+
     /// What workers typically peak at, across all workloads.
     pub fn floor(&self) -> Option<TypicalPeak> {
         self.floor

@@ -1,0 +1,119 @@
+<?php
+
+declare(strict_types=1);
+
+namespace QueueAutoscale\Glue;
+
+use DateTime;
+use DateTimeImmutable;
+use Illuminate\Support\Facades\Log;
+use QueueAutoscale\Native\Services;
+use Throwable;
+
+/**
+ * The application's settings, clock and log, or plain PHP's where there is no Laravel.
+ *
+ * @internal
+ */
+final class App
+{
+    private static ?bool $runsManager = null;
+
+    /** @return array<array-key, mixed> Everything under `queue-autoscale`. */
+    public static function settings(): array
+    {
+        $all = self::config('queue-autoscale');
+
+        return \is_array($all) ? $all : self::settingsByKey();
+    }
+
+    public static function defaultConnection(): string
+    {
+        $connection = self::config('queue.default');
+
+        return \is_string($connection) ? $connection : 'default';
+    }
+
+    private static function config(string $key): mixed
+    {
+        try {
+            return \function_exists('config') ? \config($key) : null;
+        } catch (Throwable) {
+            // Laravel's helpers are loaded, but no app has booted.
+            return null;
+        }
+    }
+
+    public static function now(): DateTime|DateTimeImmutable
+    {
+        $now = \function_exists('now') ? \now() : null;
+
+        return $now instanceof DateTime || $now instanceof DateTimeImmutable ? $now : new DateTimeImmutable();
+    }
+
+    public static function runsManager(): bool
+    {
+        return self::$runsManager ??= \PHP_SAPI === 'cli' && \in_array('queue:autoscale', (array) ($_SERVER['argv'] ?? []), true);
+    }
+
+    /** A source can have been overridden only if this class is loaded. */
+    public static function fakesMetrics(): bool
+    {
+        return \class_exists('Cbox\SystemMetrics\Config\SystemMetricsConfig', false) && FakedMetrics::overridden() !== [];
+    }
+
+    /** @param array<array-key, mixed> $settings */
+    public static function logWarnings(array $settings): void
+    {
+        foreach (Services::takeWarnings() ?? [] as $warning) {
+            self::warn($settings, $warning);
+        }
+    }
+
+    /**
+     * @param array<array-key, mixed> $settings
+     * @param array<string, int> $context
+     */
+    public static function warn(array $settings, string $message, array $context = []): void
+    {
+        if (!\class_exists(Log::class) || !self::hasLog()) {
+            \error_log($context === [] ? $message : $message . ' ' . (string) \json_encode($context));
+
+            return;
+        }
+        $channel = $settings['manager']['log_channel'] ?? \getenv('QUEUE_AUTOSCALE_LOG_CHANNEL');
+        Log::channel(\is_scalar($channel) && $channel ? (string) $channel : 'stack')->warning($message, $context);
+    }
+
+    private static function hasLog(): bool
+    {
+        try {
+            return !\method_exists(Log::class, 'getFacadeRoot') || Log::getFacadeRoot() !== null;
+        } catch (Throwable) {
+            return false;
+        }
+    }
+
+    /**
+     * For a `config()` that knows only whole keys.
+     *
+     * @return array<string, mixed>
+     */
+    private static function settingsByKey(): array
+    {
+        if (!\function_exists('config')) {
+            return [];
+        }
+        $limits = [];
+        foreach (Services::limitKeys() as $key) {
+            $limits[$key] = self::config("queue-autoscale.limits.{$key}");
+        }
+
+        return [
+            'limits' => \array_filter($limits, static fn(mixed $value): bool => $value !== null),
+            'queues' => self::config('queue-autoscale.queues'),
+            'cluster' => ['enabled' => self::config('queue-autoscale.cluster.enabled')],
+            'manager' => ['log_channel' => self::config('queue-autoscale.manager.log_channel')],
+        ];
+    }
+}

@@ -1,0 +1,25 @@
+//! The classes under `QueueAutoscale\Native`. They take and return plain values, and never call
+//! PHP code, so nothing can throw, exit or call back in while they hold a lock.
+
+mod calculator;
+mod details;
+mod faked;
+mod oom_hold;
+mod process;
+mod resolver;
+mod services;
+mod settings;
+mod values;
+
+use ext_php_rs::prelude::*;
+
+pub use details::intern_keys;
+pub use process::forget as forget_process;
+
+pub fn register(module: ModuleBuilder) -> ModuleBuilder {
+    module
+        .class::<calculator::Calculator>()
+        .class::<oom_hold::OomHold>()
+        .class::<resolver::Resolver>()
+        .class::<services::Services>()
+}

@@ -1,0 +1,104 @@
+//! Wraps the engine's autoloader, and compiles an embedded class when its name is asked for.
+//!
+//! Classes that are registered at start-up would be there in every process, whatever version of
+//! the package it has, and ext-php-rs classes cannot be safely subclassed or cloned.
+
+mod embedded;
+mod package;
+pub mod status;
+
+use std::panic::AssertUnwindSafe;
+use std::ptr::null_mut;
+
+use ext_php_rs::ffi::ext_php_rs_compiler_globals;
+use ext_php_rs::prelude::*;
+use ext_php_rs::types::ZendStr;
+use ext_php_rs::zend::{ClassEntry, ExecutorGlobals, run_handler};
+
+use crate::ini;
+use embedded::{Embedded, Role};
+use package::Package;
+
+type Autoload = unsafe extern "C" fn(*mut ZendStr, *mut ZendStr) -> *mut ClassEntry;
+
+/// That command loads none of our classes, so its own loading is our cue.
+const DEBUG_COMMAND: &[u8] = br"cbox\laravelqueueautoscale\commands\debugqueuecommand";
+
+const ZEND_COMPILE_PRELOAD: u32 = 1 << 15;
+
+unsafe extern "C" {
+    static mut zend_autoload: Option<Autoload>;
+}
+
+/// The autoloader that was there before ours: SPL's.
+static mut NEXT: Option<Autoload> = None;
+
+pub fn install() {
+    // SAFETY: modules start on one thread, before any PHP code runs.
+    unsafe {
+        NEXT = zend_autoload;
+        zend_autoload = Some(autoload);
+    }
+}
+
+pub fn uninstall() {
+    // SAFETY: modules shut down on one thread, in the reverse order of their start.
+    unsafe { zend_autoload = NEXT }
+}
+
+unsafe extern "C" fn autoload(name: *mut ZendStr, lowercase: *mut ZendStr) -> *mut ClassEntry {
+    // SAFETY: the engine's own arguments are passed on, and outlive this call.
+    let others = || unsafe { NEXT.map_or(null_mut(), |next| next(name, lowercase)) };
+    // SAFETY: as above.
+    let wanted = unsafe { (*lowercase).as_bytes() };
+    let class = Embedded::named(wanted);
+    if (class.is_none() && wanted != DEBUG_COMMAND) || preloading() {
+        return others();
+    }
+
+    let mut found = null_mut();
+    run_handler(AssertUnwindSafe(|| {
+        let outcome = match class {
+            Some(class) => supply(class, others).map(|entry| found = entry),
+            None => {
+                found = others();
+                extend_debug_command(found)
+            }
+        };
+        if let Err(exception) = outcome {
+            exception.throw();
+        }
+    }));
+    found
+}
+
+fn supply(class: &Embedded, others: impl Fn() -> *mut ClassEntry) -> PhpResult<*mut ClassEntry> {
+    if class.role == Role::Glue {
+        return class.compile();
+    }
+    if !ini::enabled() {
+        return Ok(others());
+    }
+    match (Package::installed()?, class.role) {
+        (Package::Supported(_), Role::Replaced) => class.compile(),
+        (Package::Absent, _) => match others() {
+            entry if entry.is_null() && !ExecutorGlobals::has_exception() => class.compile(),
+            entry => Ok(entry),
+        },
+        _ => Ok(others()),
+    }
+}
+
+fn extend_debug_command(command: *mut ClassEntry) -> PhpResult<()> {
+    if !command.is_null() && crate::is_cli() && ini::enabled() {
+        ZendCallable::try_from_name("QueueAutoscale\\Glue\\DebugListener::register")?
+            .try_call(Vec::new())?;
+    }
+    Ok(())
+}
+
+/// OPcache would keep a preloaded subclass of ours but not its parent, and then crash.
+fn preloading() -> bool {
+    // SAFETY: the compiler's globals are always there.
+    unsafe { (*ext_php_rs_compiler_globals()).compiler_options & ZEND_COMPILE_PRELOAD != 0 }
+}
