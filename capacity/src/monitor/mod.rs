@@ -15,7 +15,7 @@ use crate::host::files::Files;
 use crate::host::process::{self, Status};
 use crate::host::workers::Watcher;
 use crate::host::{Extras, Host};
-use crate::reading::{Pid, Reading};
+use crate::reading::{Pid, Reading, Worker};
 use crate::report::findings::Finding;
 use crate::settings::{self, Config, Declared, Limits};
 use crate::sizing::calculator::{self, CACHE_SECONDS, Calculator, Capacity, Request};
@@ -197,9 +197,8 @@ impl Monitor {
         // A higher count than last time means that an earlier queue of this cycle has spawned.
         if std::mem::replace(&mut self.last_count, request.host_workers) < request.host_workers
             && let Some(listed) = self.watcher.list(context.now, &mut Files::default())
-            && self.pool.admit(context.now, listed)
         {
-            self.price(context, &limits);
+            self.admit(context, listed);
         }
         match request.workload {
             Some(workload) => {
@@ -208,6 +207,20 @@ impl Monitor {
             None => reread_defaults(&mut request.estimate, context.config, &limits),
         }
         calculator.calculate(&request, &limits, &self.pool)
+    }
+
+    /// Takes in a reading of every live worker, oldest first.
+    pub fn observe(&mut self, now: f64, workers: Vec<Worker>) {
+        self.pool.observe(now, workers);
+        (self.scanned_at, self.unpaired) = (Some(now), true);
+    }
+
+    /// Charges for those of the listed workers that started after usage was read.
+    pub fn admit(&mut self, context: &Context<impl Config>, listed: Vec<Worker>) {
+        if self.pool.admit(context.now, listed) {
+            let limits = self.limits(context.config);
+            self.price(context, &limits);
+        }
     }
 
     fn watch_afresh(&mut self, now: f64) {
@@ -223,12 +236,12 @@ impl Monitor {
             self.statuses.clear();
         }
         let mut files = Files::default();
-        // When /proc cannot be read the workers have not vanished, so the last reading stands.
-        if let Some(workers) = self.watcher.scan(now, &self.statuses, &mut files) {
-            self.pool.observe(now, workers);
+        match self.watcher.scan(now, &self.statuses, &mut files) {
+            Some(workers) => self.observe(now, workers),
+            // When /proc cannot be read the workers have not vanished, so the last reading stands.
+            None => (self.scanned_at, self.unpaired) = (Some(now), true),
         }
         self.statuses.clear();
-        (self.scanned_at, self.unpaired) = (Some(now), true);
         self.note_refusals(files);
     }
 
