@@ -21,6 +21,9 @@ const NEW_PEAK: f64 = 1.25;
 /// Workers that started together take about this long to fall out of step.
 const OUT_OF_STEP_SECONDS: f64 = 120.0;
 
+/// Until workers have been seen to peak apart, it is as if this many pairs had peaked together.
+const ASSUMED_PAIRS: f64 = 4.0;
+
 /// One worker at one reading.
 #[derive(Clone, Copy, Debug)]
 pub struct Sample {
@@ -206,11 +209,7 @@ impl Company {
     /// Heavy jobs may come in batches. Then what matters is how many of the others are at their
     /// peak when one is, which quiet hours do not dilute; or a crowd that chance cannot explain.
     fn share(&self, alone: f64) -> f64 {
-        let share = if self.first > 0.0 {
-            alone.max(self.both / self.first)
-        } else {
-            alone
-        };
+        let share = alone.max((self.both + ASSUMED_PAIRS) / (self.first + ASSUMED_PAIRS));
         match self.crowd {
             (high, all) if high > binomial::together(all, share) => high as f64 / all as f64,
             _ => share,

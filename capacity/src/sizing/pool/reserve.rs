@@ -5,7 +5,7 @@ use super::history::Shape;
 use crate::reading::Worker;
 
 /// Workers that start together meet their first jobs, and so their peaks, together.
-const IN_STEP_SECONDS: f64 = 30.0;
+pub const IN_STEP_SECONDS: f64 = 30.0;
 
 /// The live workers of one workload, added up.
 #[derive(Clone, Copy, Debug, Default)]

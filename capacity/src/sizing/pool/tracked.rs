@@ -1,5 +1,6 @@
 //! One worker, followed from reading to reading.
 
+use super::reserve::IN_STEP_SECONDS;
 use crate::reading::Worker;
 
 /// A peak that rose by this factor was reached since the last reading, seen or not.
@@ -23,7 +24,9 @@ pub struct Tracked {
 impl Tracked {
     pub fn new(worker: Worker, before: Option<&Self>) -> Self {
         let known_mb = before.map_or(0.0, |before| before.peak_mb);
-        let rose = worker.peak_mb > known_mb * RISE;
+        // The peak of an old worker that is new to us may be from any time.
+        let datable = before.is_some() || worker.age < IN_STEP_SECONDS;
+        let rose = datable && worker.peak_mb > known_mb * RISE;
         Self {
             peak_mb: worker.peak_mb.max(known_mb),
             reached_mb: if rose {
