@@ -6,12 +6,11 @@ namespace QueueAutoscale\Glue;
 
 use DateTime;
 use DateTimeImmutable;
-use Illuminate\Support\Facades\Log;
 use QueueAutoscale\Native\Services;
 use Throwable;
 
 /**
- * The application's settings, clock and log, or plain PHP's where there is no Laravel.
+ * The application's settings and clock, or plain PHP's where there is no Laravel.
  *
  * @internal
  */
@@ -22,6 +21,7 @@ final class App
     /** @return array<array-key, mixed> Everything under `queue-autoscale`. */
     public static function settings(): array
     {
+        /** @var mixed $all */
         $all = self::config('queue-autoscale');
 
         return \is_array($all) ? $all : self::settingsByKey();
@@ -29,6 +29,7 @@ final class App
 
     public static function defaultConnection(): string
     {
+        /** @var mixed $connection */
         $connection = self::config('queue.default');
 
         return \is_string($connection) ? $connection : 'default';
@@ -53,44 +54,25 @@ final class App
 
     public static function runsManager(): bool
     {
-        return self::$runsManager ??= \PHP_SAPI === 'cli' && \in_array('queue:autoscale', (array) ($_SERVER['argv'] ?? []), true);
+        // @mago-expect analysis:redundant-cast (an app may have put anything there)
+        return self::$runsManager ??=
+            \PHP_SAPI === 'cli' && \in_array('queue:autoscale', (array) ($_SERVER['argv'] ?? []), true);
     }
 
     /** A source can have been overridden only if this class is loaded. */
     public static function fakesMetrics(): bool
     {
-        return \class_exists('Cbox\SystemMetrics\Config\SystemMetricsConfig', false) && FakedMetrics::overridden() !== [];
+        return (
+            \class_exists('Cbox\SystemMetrics\Config\SystemMetricsConfig', false)
+            && FakedMetrics::overridden() !== []
+        );
     }
 
     /** @param array<array-key, mixed> $settings */
     public static function logWarnings(array $settings): void
     {
         foreach (Services::takeWarnings() ?? [] as $warning) {
-            self::warn($settings, $warning);
-        }
-    }
-
-    /**
-     * @param array<array-key, mixed> $settings
-     * @param array<string, int> $context
-     */
-    public static function warn(array $settings, string $message, array $context = []): void
-    {
-        if (!\class_exists(Log::class) || !self::hasLog()) {
-            \error_log($context === [] ? $message : $message . ' ' . (string) \json_encode($context));
-
-            return;
-        }
-        $channel = $settings['manager']['log_channel'] ?? \getenv('QUEUE_AUTOSCALE_LOG_CHANNEL');
-        Log::channel(\is_scalar($channel) && $channel ? (string) $channel : 'stack')->warning($message, $context);
-    }
-
-    private static function hasLog(): bool
-    {
-        try {
-            return !\method_exists(Log::class, 'getFacadeRoot') || Log::getFacadeRoot() !== null;
-        } catch (Throwable) {
-            return false;
+            Logger::warn($settings, $warning);
         }
     }
 

@@ -18,15 +18,17 @@ final class Explanation
     /** @return array<array-key, mixed> */
     public static function of(?string $connection, ?string $queue): array
     {
-        return (array) \json_decode(self::json($connection, $queue), true, flags: \JSON_THROW_ON_ERROR);
+        /** @var array<array-key, mixed> */
+        return \json_decode(self::json($connection, $queue), true, flags: \JSON_THROW_ON_ERROR);
     }
 
     public static function json(?string $connection, ?string $queue): string
     {
         $settings = App::settings();
-        $workload = $connection === null && $queue === null
-            ? null
-            : ($connection ?? App::defaultConnection()) . ':' . ($queue ?? 'default');
+        $workload =
+            $connection === null && $queue === null
+                ? null
+                : ($connection ?? App::defaultConnection()) . ':' . ($queue ?? 'default');
 
         return Services::explain($settings, App::runsManager(), Minimums::of($settings), $workload, self::artisan());
     }

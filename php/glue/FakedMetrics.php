@@ -28,7 +28,7 @@ final class FakedMetrics
     /**
      * That library has no public way to ask.
      *
-     * @return array<string, mixed>
+     * @return array<array-key, mixed>
      */
     public static function overridden(): array
     {
@@ -50,7 +50,9 @@ final class FakedMetrics
 
         return [
             // The real source takes the cores in use from a sample of microseconds, which is noise.
-            'cores' => isset(self::overridden()['systemLimitsSource']) ? $limits->availableCpuCores() : $limits->cpuCores,
+            'cores' => isset(self::overridden()['systemLimitsSource'])
+                ? $limits->availableCpuCores()
+                : $limits->cpuCores,
             'total' => $limits->memoryBytes,
             'cpu_percent' => $cpuPercent,
             'host_total' => $memory?->totalBytes,

@@ -31,10 +31,10 @@ final class Minimums
                 $entry = $entries->section($name);
                 $connection = $entry->text('connection') ?? App::defaultConnection();
                 $minimums["{$connection}:{$name}"] =
-                    self::minimum($entries, $name)
-                    ?? self::minimum($entry, 'overrides')
-                    ?? self::minimum($entry, 'profile')
-                    ?? $default;
+                    self::minimum($entries, $name) ?? self::minimum($entry, 'overrides') ?? self::minimum(
+                        $entry,
+                        'profile',
+                    ) ?? $default;
             }
         }
 
@@ -46,6 +46,7 @@ final class Minimums
     {
         $class = $parent->text($key);
         $isProfile = $class !== null && \is_subclass_of($class, ProfileContract::class);
+        // @mago-expect analysis:unsafe-instantiation (the package makes its profiles in the same way)
         $entry = $isProfile ? new Details((new $class())->resolve()) : $parent->section($key);
 
         return $entry->section('workers')->int('min');

@@ -16,7 +16,11 @@ use QueueAutoscale\Glue\Shared;
 use QueueAutoscale\Native\Calculator;
 use ReflectionProperty;
 
-/** State is made on first use, because subclasses and mocks call no constructor. */
+/**
+ * State is made on first use, because subclasses and mocks call no constructor.
+ *
+ * @mago-expect lint:cyclomatic-complexity (each such check counts as a branch)
+ */
 class CapacityCalculator
 {
     private static ?bool $factorIsText = null;
@@ -35,8 +39,8 @@ class CapacityCalculator
 
     public function calculateMaxWorkers(int $currentWorkers, ResourceEstimate $estimate): CapacityCalculationResult
     {
-        $native = $this->native ??= new Calculator(); 
-        $backoff = $this->backoff ??= new OomBackoff();
+        $native = $this->native ?? ($this->native = new Calculator());
+        $backoff = $this->backoff ?? ($this->backoff = new OomBackoff());
         $settings = App::settings();
         $manager = $this->hostCounter !== null || App::runsManager();
 
@@ -51,7 +55,9 @@ class CapacityCalculator
             $native->finishRefresh($pids ?? [], \array_column($settling ?? [], 'residentMb'));
         }
 
-        $hostWorkers = $this->hostCounter === null ? $currentWorkers : \max((int) ($this->hostCounter)(), $currentWorkers);
+        $hostWorkers = $this->hostCounter === null
+            ? $currentWorkers
+            : \max((int) ($this->hostCounter)(), $currentWorkers);
         $ceiling = $backoff->ceiling($hostWorkers);
 
         return self::result($settings, $native->calculate(
@@ -103,10 +109,16 @@ class CapacityCalculator
      */
     public function __serialize(): array
     {
-        return \array_filter(\get_mangled_object_vars($this), static fn(mixed $value): bool => !$value instanceof Calculator);
+        return \array_filter(
+            \get_mangled_object_vars($this),
+            static fn(mixed $value): bool => !$value instanceof Calculator,
+        );
     }
 
-    /** @param array<array-key, mixed> $settings */
+    /**
+     * @param array<array-key, mixed> $settings
+     * @mago-expect lint:no-boolean-flag-parameter (a fact about the process, which is passed on)
+     */
     private function read(Calculator $native, array $settings, bool $manager): bool
     {
         $metrics = App::fakesMetrics() ? ($this->fakes ??= new FakedMetrics())->read() : null;
@@ -126,10 +138,13 @@ class CapacityCalculator
     {
         App::logWarnings($settings);
         [$byCpu, $byMemory, $final, $factor, $details] = $figures;
-        // In 3.11 it is.
-        self::$factorIsText ??= (string) (new ReflectionProperty(CapacityCalculationResult::class, 'limitingFactor'))->getType() === 'string';
+        // In 3.11 the limiting factor is a string.
+        self::$factorIsText ??=
+            (string) (new ReflectionProperty(CapacityCalculationResult::class, 'limitingFactor'))->getType()
+            === 'string';
         $factor = self::$factorIsText ? $factor : LimitingFactor::from($factor);
 
+        // @mago-expect analysis:possibly-invalid-argument (the analyser sees only the 4.4 class)
         return new CapacityCalculationResult($byCpu, $byMemory, \PHP_INT_MAX, $final, $factor, $details);
     }
 }

@@ -6,6 +6,7 @@ namespace Cbox\LaravelQueueAutoscale\Scaling\Calculators;
 
 use DateTimeInterface;
 use QueueAutoscale\Glue\App;
+use QueueAutoscale\Glue\Logger;
 use QueueAutoscale\Native\OomHold;
 
 class OomBackoff
@@ -20,13 +21,17 @@ class OomBackoff
             return;
         }
         $settings = App::settings();
-        $seconds = $this->native()->start($settings, (float) App::now()->format('U.u'));
+        $seconds = $this->native()->start($settings, \floatval(App::now()->format('U.u')));
         App::logWarnings($settings);
         if ($seconds !== null) {
-            App::warn($settings, 'Kernel OOM-killed processes on this host; holding worker capacity at its current count', [
-                'oom_kills' => $kills,
-                'hold_seconds' => $seconds,
-            ]);
+            Logger::warn(
+                $settings,
+                'Kernel OOM-killed processes on this host; holding worker capacity at its current count',
+                [
+                    'oom_kills' => $kills,
+                    'hold_seconds' => $seconds,
+                ],
+            );
         }
     }
 
@@ -34,7 +39,7 @@ class OomBackoff
     {
         $hold = $this->native();
 
-        return $hold->until() === null ? null : $hold->ceiling((float) App::now()->format('U.u'), $currentWorkers);
+        return $hold->until() === null ? null : $hold->ceiling(\floatval(App::now()->format('U.u')), $currentWorkers);
     }
 
     /** In Laravel this is a Carbon, of the class and in the zone that `now()` gives. */

@@ -50,8 +50,12 @@ class ResourceEstimateResolver
         $this->native()->measureCpu($connection, $queue, $cpuCoresPerWorker, $sampleCount);
     }
 
-    public function setMeasuredMemory(string $connection, string $queue, float $memoryMbPerWorker, int $sampleCount): void
-    {
+    public function setMeasuredMemory(
+        string $connection,
+        string $queue,
+        float $memoryMbPerWorker,
+        int $sampleCount,
+    ): void {
         $this->native()->measureMemory($connection, $queue, $memoryMbPerWorker, $sampleCount);
     }
 
@@ -91,6 +95,13 @@ class ResourceEstimateResolver
         App::logWarnings($settings);
         [$cores, $mb, $cpuSource, $memorySource, $cpuSamples, $memorySamples] = $figures;
 
-        return new ResourceEstimate($cores, $mb, EstimateSource::from($cpuSource), EstimateSource::from($memorySource), $cpuSamples, $memorySamples);
+        return new ResourceEstimate(
+            $cores,
+            $mb,
+            EstimateSource::from($cpuSource),
+            EstimateSource::from($memorySource),
+            $cpuSamples,
+            $memorySamples,
+        );
     }
 }

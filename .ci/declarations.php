@@ -1,0 +1,162 @@
+<?php
+
+// For the analyser: the members of other libraries that php/glue uses, and no others.
+
+declare(strict_types=1);
+
+namespace {
+    function config(string $key): mixed {}
+
+    function now(): DateTimeInterface {}
+}
+
+namespace Psr\Log {
+    interface LoggerInterface
+    {
+        /** @param array<string, mixed> $context */
+        public function warning(string $message, array $context = []): void;
+    }
+}
+
+namespace Symfony\Component\Console\Input {
+    interface InputInterface
+    {
+        /** @return string|bool|list<string>|null */
+        public function getOption(string $name): mixed;
+    }
+}
+
+namespace Symfony\Component\Console\Output {
+    interface OutputInterface
+    {
+        public const OUTPUT_RAW = 2;
+
+        /** @param string|iterable<string> $messages */
+        public function writeln(string|iterable $messages, int $options = 0): void;
+    }
+}
+
+namespace Illuminate\Console\Events {
+    class CommandFinished
+    {
+        public string $command;
+        public \Symfony\Component\Console\Input\InputInterface $input;
+        public \Symfony\Component\Console\Output\OutputInterface $output;
+        public int $exitCode;
+    }
+}
+
+namespace Illuminate\Container {
+    class Container
+    {
+        public static function getInstance(): static {}
+
+        public function bound(string $abstract): bool {}
+
+        /** @return ($abstract is 'events' ? \Illuminate\Contracts\Events\Dispatcher : mixed) */
+        public function make(string $abstract): mixed {}
+    }
+}
+
+namespace Illuminate\Contracts\Events {
+    interface Dispatcher
+    {
+        public function listen(string $events, \Closure $listener): void;
+    }
+}
+
+namespace Illuminate\Contracts\Foundation {
+    interface Application
+    {
+        public function basePath(string $path = ''): string;
+    }
+}
+
+namespace Illuminate\Support\Facades {
+    class Log
+    {
+        public static function getFacadeRoot(): mixed {}
+
+        public static function channel(?string $channel = null): \Psr\Log\LoggerInterface {}
+    }
+}
+
+namespace Cbox\LaravelQueueAutoscale\Contracts {
+    interface ProfileContract
+    {
+        /** @return array<string, mixed> */
+        public function resolve(): array;
+    }
+}
+
+namespace Cbox\SystemMetrics {
+    final class SystemMetrics
+    {
+        /** @return DTO\Result<DTO\Metrics\SystemLimits> */
+        public static function limits(): DTO\Result {}
+
+        /** @return DTO\Result<DTO\Metrics\Container\ContainerLimits> */
+        public static function container(): DTO\Result {}
+
+        /** @return DTO\Result<DTO\Metrics\Memory\MemorySnapshot> */
+        public static function memory(): DTO\Result {}
+
+        /** @return DTO\Result<DTO\Metrics\Cpu\CpuSnapshot> */
+        public static function cpu(): DTO\Result {}
+    }
+}
+
+namespace Cbox\SystemMetrics\Config {
+    final class SystemMetricsConfig {}
+}
+
+namespace Cbox\SystemMetrics\DTO {
+    /** @template T */
+    final class Result
+    {
+        /** @return T|null */
+        public function getValueOr(null $default): mixed {}
+    }
+}
+
+namespace Cbox\SystemMetrics\DTO\Metrics {
+    final class SystemLimits
+    {
+        public float $cpuCores;
+        public int $memoryBytes;
+
+        public function availableCpuCores(): float {}
+    }
+}
+
+namespace Cbox\SystemMetrics\DTO\Metrics\Container {
+    final class ContainerLimits
+    {
+        public ?int $memoryLimitBytes;
+        public ?int $memoryUsageBytes;
+        public ?int $memoryWorkingSetBytes;
+        public ?int $oomKillCount;
+    }
+}
+
+namespace Cbox\SystemMetrics\DTO\Metrics\Cpu {
+    final class CpuSnapshot
+    {
+        public static function calculateDelta(self $before, self $after): CpuDelta {}
+    }
+
+    final class CpuDelta
+    {
+        public float $durationSeconds;
+
+        public function usagePercentage(): float {}
+    }
+}
+
+namespace Cbox\SystemMetrics\DTO\Metrics\Memory {
+    final class MemorySnapshot
+    {
+        public int $totalBytes;
+        public int $availableBytes;
+    }
+}

@@ -1,0 +1,147 @@
+<?php
+
+declare(strict_types=1);
+
+// What the embedded classes call. It may change in any release. `$settings` is `config('queue-autoscale')`.
+
+namespace QueueAutoscale\Native;
+
+/** @internal */
+final class Calculator
+{
+    public function __construct() {}
+
+    public function isStale(): bool {}
+
+    public function invalidate(): void {}
+
+    /**
+     * @param array<array-key, mixed> $settings
+     * @param array<string, int|float|null>|null $metrics
+     */
+    public function beginRefresh(array $settings, bool $manager, ?array $metrics = null): bool {}
+
+    public function oomKills(): ?int {}
+
+    /**
+     * @param list<int|null> $pids
+     * @param list<float|null> $resident
+     */
+    public function finishRefresh(array $pids, array $resident): void {}
+
+    public function reviewIsDue(): bool {}
+
+    /**
+     * @param array<array-key, mixed> $settings
+     * @param array<string, int> $minimums
+     */
+    public function review(array $settings, array $minimums): void {}
+
+    /**
+     * @param array<array-key, mixed> $settings
+     * @param list{float, float, string, string} $estimate
+     * @param list<int|null>|null $settling
+     * @return list{int, int, int, string, array<string, mixed>}
+     */
+    public function calculate(
+        array $settings,
+        bool $manager,
+        int $current,
+        int $host,
+        array $estimate,
+        ?string $workload = null,
+        ?array $settling = null,
+        ?int $ceiling = null,
+        ?string $until = null,
+    ): array {}
+
+    /** @return list{int, int, int, string, array<string, mixed>} */
+    public static function fallback(): array {}
+}
+
+/** @internal */
+final class OomHold
+{
+    public function __construct(?string $exported = null) {}
+
+    public function export(): ?string {}
+
+    public function newKills(?int $count = null): ?int {}
+
+    /** @param array<array-key, mixed> $settings */
+    public function start(array $settings, float $now): ?int {}
+
+    public function until(): ?float {}
+
+    public function ceiling(float $now, int $workers): ?int {}
+}
+
+/** @internal */
+final class Resolver
+{
+    public function __construct(?string $exported = null) {}
+
+    public function export(): ?string {}
+
+    public function measureCpu(string $connection, string $queue, float $cores, int $samples): void {}
+
+    public function measureMemory(string $connection, string $queue, float $mb, int $samples): void {}
+
+    /** @param array<string, list<float>> $peaks */
+    public function observePeaks(array $peaks): void {}
+
+    /**
+     * @param array<array-key, mixed> $settings
+     * @return list{float, float, string, string, int|null, int|null}
+     */
+    public function resolve(array $settings, string $connection, string $queue): array {}
+
+    /**
+     * @param array<array-key, mixed> $settings
+     * @return list{float, float, string, string, int|null, int|null}
+     */
+    public function hostEstimate(array $settings): array {}
+}
+
+/** @internal */
+final class Services
+{
+    /** Throws: the methods are all static. */
+    public function __construct() {}
+
+    public static function peakMb(string $proc, int $pid): ?float {}
+
+    public static function residentMb(string $proc, int $pid, bool $recent): ?float {}
+
+    /** @param list<float> $peaks */
+    public static function typicalPeakMb(array $peaks): ?float {}
+
+    /**
+     * @param array<array-key, mixed> $settings
+     * @return list{float, float}
+     */
+    public static function defaultCost(array $settings): array {}
+
+    /** @return list<string> */
+    public static function limitKeys(): array {}
+
+    /** @return non-empty-list<string>|null */
+    public static function takeWarnings(): ?array {}
+
+    /**
+     * @param array<array-key, mixed> $settings
+     * @param array<string, int> $minimums
+     */
+    public static function explain(
+        array $settings,
+        bool $manager,
+        array $minimums,
+        ?string $workload = null,
+        ?string $artisan = null,
+    ): string {}
+
+    /** @return list<string> */
+    public static function describe(string $report): array {}
+
+    public static function panic(string $message): void {}
+}
