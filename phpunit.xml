@@ -1,6 +1,6 @@
 <?xml version="1.0" encoding="UTF-8"?>
 <phpunit
-    cacheResult="false"
+    cacheDirectory="target/phpunit"
     failOnEmptyTestSuite="true"
     failOnRisky="true"
     failOnWarning="true"
