@@ -10,6 +10,10 @@ namespace {
     function now(): DateTimeInterface {}
 }
 
+namespace Psr\Container {
+    interface ContainerExceptionInterface extends \Throwable {}
+}
+
 namespace Psr\Log {
     interface LoggerInterface
     {

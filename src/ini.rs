@@ -1,26 +1,69 @@
 //! The two INI settings.
 
-use std::ffi::{CStr, OsStr, c_char, c_int};
+use std::ffi::{CStr, OsStr, c_char, c_int, c_void};
 use std::os::unix::ffi::OsStrExt;
 use std::path::Path;
 
+use ext_php_rs::ffi::zend_ini_entry;
 use ext_php_rs::flags::IniEntryPermission;
 use ext_php_rs::types::ZendStr;
 use ext_php_rs::zend::{IniEntryDef, IniEntryDefs};
 
-const ENABLED: &CStr = c"queue_autoscale.enabled";
-const ROOT: &CStr = c"queue_autoscale.root";
+type Opaque = *mut c_void;
+type OnUpdate =
+    unsafe extern "C" fn(*mut zend_ini_entry, *mut ZendStr, Opaque, Opaque, Opaque, c_int) -> c_int;
+
+unsafe extern "C" {
+    fn OnUpdateBool(
+        _: *mut zend_ini_entry,
+        _: *mut ZendStr,
+        _: Opaque,
+        _: Opaque,
+        _: Opaque,
+        _: c_int,
+    ) -> c_int;
+    fn OnUpdateString(
+        _: *mut zend_ini_entry,
+        _: *mut ZendStr,
+        _: Opaque,
+        _: Opaque,
+        _: Opaque,
+        _: c_int,
+    ) -> c_int;
+    fn zend_unregister_ini_entries(module: c_int);
+}
+
+// The engine keeps these two up to date, as it does a C extension's globals.
+static mut ENABLED: bool = true;
+static mut ROOT: *const c_char = c"/".as_ptr();
 
 static ENTRIES: IniEntryDefs<3> = IniEntryDefs::new([
-    IniEntryDef::new(ENABLED, c"1", IniEntryPermission::All),
-    IniEntryDef::new(ROOT, c"/", IniEntryPermission::All),
+    entry(
+        c"queue_autoscale.enabled",
+        c"1",
+        OnUpdateBool,
+        (&raw mut ENABLED).cast(),
+    ),
+    entry(
+        c"queue_autoscale.root",
+        c"/",
+        OnUpdateString,
+        (&raw mut ROOT).cast(),
+    ),
     IniEntryDef::end(),
 ]);
 
-unsafe extern "C" {
-    fn zend_ini_string(name: *const c_char, length: usize, original: c_int) -> *const c_char;
-    fn zend_ini_parse_bool(value: *const ZendStr) -> bool;
-    fn zend_unregister_ini_entries(module: c_int);
+const fn entry(
+    name: &'static CStr,
+    default: &'static CStr,
+    update: OnUpdate,
+    variable: Opaque,
+) -> IniEntryDef {
+    IniEntryDef {
+        on_modify: Some(update),
+        mh_arg2: variable,
+        ..IniEntryDef::new(name, default, IniEntryPermission::All)
+    }
 }
 
 pub fn register(module: i32) {
@@ -33,21 +76,14 @@ pub fn unregister(module: i32) {
 }
 
 pub fn enabled() -> bool {
-    let value = with_value(ENABLED, |value| ZendStr::new(value, false));
-    // SAFETY: the string outlives the call.
-    unsafe { zend_ini_parse_bool(value.as_ptr()) }
+    // SAFETY: PHP runs on one thread.
+    unsafe { ENABLED }
 }
 
 /// Lends the folder that holds `proc` and `sys`. `borrow` must run no PHP code.
 pub fn with_root<T>(borrow: impl FnOnce(&Path) -> T) -> T {
-    with_value(ROOT, |root| {
-        let root = if root.is_empty() { b"/" } else { root };
-        borrow(Path::new(OsStr::from_bytes(root)))
-    })
-}
-
-fn with_value<T>(name: &CStr, borrow: impl FnOnce(&[u8]) -> T) -> T {
-    // SAFETY: a registered entry always has a C string, which lasts until PHP code changes it.
-    let value = unsafe { CStr::from_ptr(zend_ini_string(name.as_ptr(), name.count_bytes(), 0)) };
-    borrow(value.to_bytes())
+    // SAFETY: PHP runs on one thread, and the string lasts until PHP code changes the setting.
+    let root = unsafe { ROOT.as_ref().map(|root| CStr::from_ptr(root).to_bytes()) };
+    let root = root.filter(|root| !root.is_empty()).unwrap_or(b"/");
+    borrow(Path::new(OsStr::from_bytes(root)))
 }

@@ -6,8 +6,8 @@ namespace QueueAutoscale\Glue;
 
 use DateTime;
 use DateTimeImmutable;
+use Psr\Container\ContainerExceptionInterface;
 use QueueAutoscale\Native\Services;
-use Throwable;
 
 /**
  * The application's settings and clock, or plain PHP's where there is no Laravel.
@@ -39,7 +39,7 @@ final class App
     {
         try {
             return \function_exists('config') ? \config($key) : null;
-        } catch (Throwable) {
+        } catch (ContainerExceptionInterface) {
             // Laravel's helpers are loaded, but no app has booted.
             return null;
         }

@@ -1,12 +1,13 @@
 //! What all the calculators and resolvers of a process share. It is made on first use.
 
 use std::sync::Weak;
+use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 use std::time::Instant;
 
 use capacity::monitor::{self, Context, Monitor};
 use capacity::sizing::resolver::Resolver;
 use once_cell::sync::Lazy;
-use parking_lot::Mutex;
+use parking_lot::{Mutex, Once};
 
 use super::settings::Settings;
 use crate::ini;
@@ -15,7 +16,7 @@ use crate::ini;
 static PROCESS: Mutex<Option<Box<Process>>> = Mutex::new(None);
 
 pub struct Process {
-    pid: u32,
+    forks: u32,
     pub monitor: Monitor,
     /// The resolver that was used last. A manager has just one.
     pub resolver: Weak<Mutex<Resolver>>,
@@ -53,13 +54,13 @@ impl Process {
 /// `work` must not allocate through the engine: its fatal errors jump past the unlocking.
 pub fn with<T>(work: impl FnOnce(&mut Process) -> T) -> T {
     let mut slot = PROCESS.lock();
-    let pid = std::process::id();
+    let forks = forks();
     let process = ini::with_root(|root| {
         // A fork has none of its parent's workers, and another root is another host.
-        slot.take_if(|known| known.pid != pid || known.monitor.root().as_os_str() != root);
+        slot.take_if(|known| known.forks != forks || known.monitor.root().as_os_str() != root);
         slot.get_or_insert_with(|| {
             Box::new(Process {
-                pid,
+                forks,
                 monitor: Monitor::new(root, monitor::ecs_uri().as_deref()),
                 resolver: Weak::new(),
                 last: LastCalculation::default(),
@@ -84,4 +85,16 @@ pub fn forget() {
 pub fn now() -> f64 {
     static START: Lazy<Instant> = Lazy::new(Instant::now);
     START.elapsed().as_secs_f64()
+}
+
+/// How many forks lie between the first use and this process. Asking for the pid is a system call.
+fn forks() -> u32 {
+    static FORKS: AtomicU32 = AtomicU32::new(0);
+    static WATCH: Once = Once::new();
+    extern "C" fn in_child() {
+        FORKS.fetch_add(1, Relaxed);
+    }
+    // SAFETY: the handler touches one atomic, and libc drops it if this library is unloaded.
+    WATCH.call_once(|| _ = unsafe { libc::pthread_atfork(None, None, Some(in_child)) });
+    FORKS.load(Relaxed)
 }

@@ -17,7 +17,7 @@ use crate::host::workers::Watcher;
 use crate::host::{Extras, Host};
 use crate::reading::{Pid, Reading, Worker};
 use crate::report::findings::Finding;
-use crate::settings::{self, Config, Declared, Limits};
+use crate::settings::{self, Config, Declared, Ignored, Limits};
 use crate::sizing::calculator::{self, CACHE_SECONDS, Calculator, Capacity, Request};
 use crate::sizing::estimate::{Estimate, Origin};
 use crate::sizing::pool::Pool;
@@ -94,10 +94,7 @@ impl Monitor {
     }
 
     pub fn limits(&mut self, config: &impl Config) -> Limits {
-        let mut ignored = Vec::new();
-        let limits = Limits::read(config, &mut ignored);
-        self.warnings.extend(ignored.iter().map(Finding::ignored));
-        limits
+        self.read_settings(config, Limits::read)
     }
 
     /// Reads a process's status, under `proc` if given. The next scan will not read it again.
@@ -124,7 +121,7 @@ impl Monitor {
         queue: &[u8],
     ) -> Estimate {
         self.watch(context.now, CACHE_SECONDS);
-        let limits = self.limits(context.config);
+        let limits = self.read_settings(context.config, Limits::read_worker_cost);
         let workload = process::workload(connection, queue);
         resolve(
             context,
@@ -138,7 +135,7 @@ impl Monitor {
 
     pub fn host_estimate(&mut self, context: &Context<impl Config>) -> Estimate {
         self.watch(context.now, CACHE_SECONDS);
-        let limits = self.limits(context.config);
+        let limits = self.read_settings(context.config, Limits::read_worker_cost);
         context.resolver.for_host(&limits, &self.pool)
     }
 
@@ -221,6 +218,17 @@ impl Monitor {
             let limits = self.limits(context.config);
             self.price(context, &limits);
         }
+    }
+
+    fn read_settings<C>(
+        &mut self,
+        config: &C,
+        read: fn(&C, &mut Vec<Ignored>) -> Limits,
+    ) -> Limits {
+        let mut ignored = Vec::new();
+        let limits = read(config, &mut ignored);
+        self.warnings.extend(ignored.iter().map(Finding::ignored));
+        limits
     }
 
     fn watch_afresh(&mut self, now: f64) {

@@ -90,45 +90,56 @@ impl Default for Limits {
 
 impl Limits {
     pub fn read(config: &impl Config, ignored: &mut Vec<Ignored>) -> Self {
-        let mut read = |key, kind, variable: Option<&str>| match (config.limit(key), variable) {
-            (Raw::Absent, Some(name)) => {
-                let raw = Raw::Text(config.variable(name)?.into());
-                number(&raw, kind, || name.to_owned(), ignored)
-            }
-            (raw, _) => number(
-                &raw,
-                kind,
-                || format!("queue-autoscale.limits.{key}"),
-                ignored,
-            ),
-        };
+        let base = Self::read_worker_cost(config, ignored);
+        let mut read = |key, kind, variable| limit(config, key, kind, variable, ignored);
         let whole = |number: f64| number.clamp(0.0, MAX_SECONDS) as i64;
-        let [
-            max_cpu,
-            max_memory,
-            reserve,
-            cores,
-            mb,
-            limit,
-            settle,
-            backoff,
-        ] = LIMIT_KEYS;
-        let default = Self::default();
+        let [max_cpu, max_memory, reserve, _, _, memory, settle, backoff] = LIMIT_KEYS;
         Self {
-            max_cpu_percent: read(max_cpu, Kind::Percent, None)
-                .map_or(default.max_cpu_percent, whole),
+            max_cpu_percent: read(max_cpu, Kind::Percent, None).map_or(base.max_cpu_percent, whole),
             max_memory_percent: read(max_memory, Kind::Percent, None)
-                .map_or(default.max_memory_percent, whole),
-            reserve_cores: read(reserve, Kind::Cores, None).unwrap_or(default.reserve_cores),
-            worker_cores: read(cores, Kind::Cores, None).unwrap_or(default.worker_cores),
-            worker_mb: read(mb, Kind::Megabytes, None).map_or(default.worker_mb, f64::trunc),
-            memory_limit_mb: read(limit, Kind::Megabytes, Some(MEMORY_LIMIT_VARIABLE))
+                .map_or(base.max_memory_percent, whole),
+            reserve_cores: read(reserve, Kind::Cores, None).unwrap_or(base.reserve_cores),
+            memory_limit_mb: read(memory, Kind::Megabytes, Some(MEMORY_LIMIT_VARIABLE))
                 .filter(|&mb| mb > 0.0),
-            settle_seconds: read(settle, Kind::Seconds, None).map_or(default.settle_seconds, whole),
+            settle_seconds: read(settle, Kind::Seconds, None).map_or(base.settle_seconds, whole),
             oom_backoff_seconds: read(backoff, Kind::Seconds, Some(OOM_BACKOFF_VARIABLE))
-                .map_or(default.oom_backoff_seconds, whole),
+                .map_or(base.oom_backoff_seconds, whole),
             clustered: config.clustered(),
+            ..base
         }
+    }
+
+    /// Reads the two settings that an estimate depends on, and leaves the rest at their defaults.
+    pub fn read_worker_cost(config: &impl Config, ignored: &mut Vec<Ignored>) -> Self {
+        let [_, _, _, cores, mb, ..] = LIMIT_KEYS;
+        let mut read = |key, kind| limit(config, key, kind, None, ignored);
+        Self {
+            worker_cores: read(cores, Kind::Cores).unwrap_or(DEFAULT_WORKER_CORES),
+            worker_mb: read(mb, Kind::Megabytes).map_or(DEFAULT_WORKER_MB, f64::trunc),
+            ..Self::default()
+        }
+    }
+}
+
+/// `limits.<key>` or, where the config lacks that key, the environment's `variable`.
+fn limit(
+    config: &impl Config,
+    key: &str,
+    kind: Kind,
+    variable: Option<&str>,
+    ignored: &mut Vec<Ignored>,
+) -> Option<f64> {
+    match (config.limit(key), variable) {
+        (Raw::Absent, Some(name)) => {
+            let raw = Raw::Text(config.variable(name)?.into());
+            number(&raw, kind, || name.to_owned(), ignored)
+        }
+        (raw, _) => number(
+            &raw,
+            kind,
+            || format!("queue-autoscale.limits.{key}"),
+            ignored,
+        ),
     }
 }
 
