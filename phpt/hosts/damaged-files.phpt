@@ -1,0 +1,43 @@
+--TEST--
+A file that is missing, empty or cut short loses its own figure and no other
+--FILE--
+<?php
+require __DIR__ . '/../support/app.inc';
+
+const MEMORY = ['memory_limit_mb', 'memory_scope', 'memory_used_mb'];
+
+/** The figures that come from this file. */
+function figuresOf(string $file, string $text, array $labelled): array
+{
+    return match (basename($file)) {
+        'cgroup', 'mountinfo' => [...($labelled['memory_scope'] === 'host' ? [] : MEMORY), 'cores', 'oom_kills'],
+        'meminfo' => $labelled['memory_scope'] === 'host' ? MEMORY : [],
+        'memory.max', 'memory.high', 'memory.limit_in_bytes' => MEMORY,
+        'memory.stat' => str_contains($text, 'hierarchical_memory_limit') ? MEMORY : ['memory_used_mb'],
+        'memory.current', 'memory.usage_in_bytes' => ['memory_used_mb'],
+        'memory.events', 'memory.oom_control' => ['oom_kills'],
+        'cpu.max', 'cpu.cfs_quota_us', 'cpu.cfs_period_us', 'online', 'stat', 'status' => ['cores'],
+        default => [],
+    };
+}
+
+foreach (Root::fixtures() as $name => ['files' => $files]) {
+    $root = Root::of($name);
+    $labelled = labelled($name);
+    foreach ($files as $file => $text) {
+        $kept = array_diff_key($labelled, array_flip(figuresOf($file, $text, $labelled)));
+        $damages = ['missing' => null, 'empty' => '', 'halved' => substr($text, 0, strlen($text) >> 1), 'clipped' => substr($text, 0, -2)];
+        foreach ($damages as $damage => $rest) {
+            $root->put([$file => $rest]);
+            $reading = reading();
+            $claim = "{$name}, with {$file} {$damage}";
+            check($claim, array_intersect_key($reading, $kept), $kept);
+            // Half a number is a smaller number.
+            check("{$claim}, has no lower limit", $reading['memory_scope'] === 'fallback' || $reading['memory_limit_mb'] >= $labelled['memory_limit_mb']);
+        }
+        $root->put([$file => $text]);
+    }
+}
+?>
+--EXPECT--
+ok
