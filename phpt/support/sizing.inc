@@ -125,3 +125,9 @@ function findings(): array
 {
     return array_column(QueueAutoscale\explain()['findings'], 'message', 'code');
 }
+
+/** @return array<string, int> By workload. */
+function liveWorkers(): array
+{
+    return array_column(QueueAutoscale\explain()['workers'], 'count', 'workload');
+}
