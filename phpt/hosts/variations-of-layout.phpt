@@ -33,6 +33,9 @@ vary($private, 'a sibling mounted whose name starts the same', fn($root) => $roo
     ->put([GROUPS => "0::/docker/abc\n", 'sibling/memory.max' => bytes(64), 'sibling/c/memory.max' => bytes(64)])
     ->edit(MOUNTS, '~0:23 / ~', '0:23 /docker/abc ')
     ->edit(MOUNTS, '~\z~', "30 22 0:23 /docker/ab /sibling ro - cgroup2 cgroup rw\n"));
+$unnamed = ['memory_limit_mb' => 32768, 'memory_scope' => 'host', 'memory_used_mb' => 12288, 'cores' => 8, 'oom_kills' => null];
+vary($private, "only the node's hierarchy mounted, so ours cannot be named", fn($root) => $root->edit(MOUNTS, '~0:23 / ~', '0:23 /../.. '), ...$unnamed);
+vary($private, 'moved out of its namespace', fn($root) => $root->put([GROUPS => "0::/../other\n"]), ...$unnamed);
 
 $v1 = 'docker-v1-bind-mount';
 vary($v1, 'a private namespace', fn($root) => $root->edit(GROUPS, '~/docker/\w+~', '/')->edit(MOUNTS, '~/docker/\w+~', '/'));

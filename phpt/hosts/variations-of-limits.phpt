@@ -36,6 +36,10 @@ foreach (['9223372036854710272', '9223372036854775807', '18446744073709551615', 
 vary('docker-v1-bind-mount', 'a kernel before 4.13', $put([TOP . '/memory/memory.oom_control' => "oom_kill_disable 0\nunder_oom 1\n"]), oom_kills: null);
 vary('docker-v1-bind-mount', 'a hidden parent that is tighter', fn($root) => $root->edit(TOP . '/memory/memory.stat', '~(hierarchical_memory_limit) \d+\n~', '$1 ' . bytes(1536)), memory_limit_mb: 1536);
 vary('docker-v1-bind-mount', 'a swap allowance', $put([TOP . '/memory/memory.memsw.limit_in_bytes' => bytes(4096)]));
+vary('v1-slice-limit', 'a tighter quota on the service', $put([TOP . '/cpu,cpuacct/app.slice/queue.service/cpu.cfs_quota_us' => "50000\n"]), cores: 0.5);
+vary('fargate-v1-hierarchical-limit', "a container's own limit above the task's", $put([TOP . '/memory/memory.limit_in_bytes' => bytes(3000)]));
+vary('fargate-v1-hierarchical-limit', 'and one below it', $put([TOP . '/memory/memory.limit_in_bytes' => bytes(1000)]), memory_limit_mb: 1000);
+vary('sparse-gvisor-no-memory-stat', 'no limit', $put([TOP . '/memory/memory.limit_in_bytes' => "9223372036854775807\n", 'proc/meminfo' => "MemTotal: 2097152 kB\nMemFree: 1048576 kB\n"]), memory_limit_mb: 2048, memory_scope: 'host', memory_used_mb: 1024);
 
 vary('allowed-cpus-offline', 'gaps among the online CPUs', fn($root) => $root->put(['sys/devices/system/cpu/online' => "0,2,4,6\n"])->edit('proc/self/status', '~0-127~', '0-3'), cores: 2);
 vary('allowed-cpus-offline', 'no /sys', $put(['sys' => null]), oom_kills: null);
