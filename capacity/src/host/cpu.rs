@@ -1,6 +1,6 @@
 //! The CPU allowance, and counters of its use.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::cpu_set::CpuSet;
 use super::files::Files;
@@ -15,7 +15,7 @@ pub struct Quota {
 }
 
 pub fn quota(layout: &Layout, files: &mut Files) -> Option<Quota> {
-    let of_level = |(depth, level): (usize, &std::path::PathBuf)| {
+    let of_level = |(depth, level): (usize, &PathBuf)| {
         let (file, quota, period) = match layout.cpu.version {
             Version::V1 => {
                 let file = level.join("cpu.cfs_quota_us");
@@ -51,11 +51,13 @@ pub fn quota_sample(layout: &Layout, depth: usize, files: &mut Files) -> Option<
     let throttled = seconds("throttled_usec", 1e6).or_else(|| seconds("throttled_time", 1e9));
     let used = match layout.cpu.version {
         Version::V2 => seconds("usage_usec", 1e6)?,
-        Version::V1 => {
-            let levels = &layout.cpuacct.levels;
-            let level = levels.get(depth).or(levels.last())?;
-            keys::single(files.record_at(&level.join("cpuacct.usage"))?)? as f64 / 1e9
-        }
+        Version::V1 => match accounting_level(layout, depth) {
+            Some(level) => {
+                keys::single(files.record_at(&level.join("cpuacct.usage"))?)? as f64 / 1e9
+            }
+            // Time spent throttled still tells when the quota is used up.
+            None => throttled.map(|_| 0.0)?,
+        },
     };
     // On a hybrid host, our v2 cgroup may be the root, whose pressure is the whole node's.
     let ours = layout.cpu.version == Version::V2 || layout.unified.levels.len() > 1;
@@ -66,6 +68,20 @@ pub fn quota_sample(layout: &Layout, depth: usize, files: &mut Files) -> Option<
         throttled: throttled.unwrap_or(0.0),
         waiting: waiting.unwrap_or(0.0),
     })
+}
+
+/// The `cpuacct` cgroup that goes with a v1 quota: its namesake, or else our own.
+/// The mount point counts everyone's time, so it goes only with a quota on the mount point.
+fn accounting_level(layout: &Layout, depth: usize) -> Option<&PathBuf> {
+    let (top, below) = layout.cpuacct.levels.split_last()?;
+    let Some([owner, _, ..]) = layout.cpu.levels.get(depth..) else {
+        return Some(top);
+    };
+    let is_namesake = |level: &&PathBuf| level.file_name() == owner.file_name();
+    let same_depth = below.get(depth).filter(is_namesake);
+    same_depth
+        .or(below.iter().find(is_namesake))
+        .or(below.first())
 }
 
 fn waiting_seconds(level: &Path, files: &mut Files) -> Option<f64> {

@@ -27,7 +27,7 @@ impl TaskLimits {
     }
 }
 
-/// The metadata endpoint: asked until it answers, and then never again.
+/// The metadata endpoint: asked until it answers in full, and then never again.
 #[derive(Clone, Debug)]
 pub struct Endpoint {
     uri: String,
@@ -50,28 +50,39 @@ impl Endpoint {
     }
 
     pub fn limits(&mut self, now: f64) -> Option<TaskLimits> {
-        if self.limits.is_none() && now >= self.retry_at {
-            let answer = self.ask();
-            self.limits = answer.as_ref().ok().copied();
-            self.failure = answer.err();
+        if now >= self.retry_at {
             self.retry_at = now + self.pause;
             self.pause = (self.pause * 2.0).min(LAST_RETRY_SECONDS);
+            match self.ask() {
+                Ok((limits, complete)) => {
+                    (self.limits, self.failure) = (Some(limits), None);
+                    if complete {
+                        self.retry_at = f64::INFINITY;
+                    }
+                }
+                Err(failure) => self.failure = self.limits.is_none().then_some(failure),
+            }
         }
         self.limits
     }
 
-    /// Why the last attempt failed, if it did.
+    /// Why there are no limits yet.
     pub fn failure(&self) -> Option<&str> {
         self.failure.as_deref()
     }
 
-    fn ask(&self) -> Result<TaskLimits, String> {
+    /// Until we know which container is ours, its limit is taken off too: an incomplete answer.
+    fn ask(&self) -> Result<(TaskLimits, bool), String> {
         let deadline = Instant::now() + BUDGET;
         let task = Task::parse(&get(&format!("{}/task", self.uri), deadline)?)?;
-        Ok(task.limits(|| {
-            let own: Container = serde_json::from_slice(&get(&self.uri, deadline).ok()?).ok()?;
-            own.docker_id
-        }))
+        let mut complete = true;
+        let limits = task.limits(|| {
+            let reply = get(&self.uri, deadline).unwrap_or_default();
+            let own: Option<Container> = serde_json::from_slice(&reply).ok();
+            complete = own.is_some();
+            own?.docker_id
+        });
+        Ok((limits, complete))
     }
 }
 

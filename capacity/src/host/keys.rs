@@ -49,7 +49,10 @@ pub fn bytes_as_mb(file: &[u8], key: &str) -> Option<f64> {
 
 /// The line `Key: 123 kB`, as MB.
 pub fn kb_as_mb(file: &[u8], key: &str) -> Option<f64> {
-    let kb = after(file, key).find_map(|rest| number(rest.trim_ascii().strip_suffix(b" kB")?))?;
+    let kb = after(file, key).find_map(|rest| {
+        let digits = rest.trim_ascii().strip_suffix(b"kB")?;
+        number(digits).filter(|_| digits.last().is_some_and(u8::is_ascii_whitespace))
+    })?;
     Some(kb as f64 / 1024.0)
 }
 

@@ -1,5 +1,7 @@
 //! Finds the folder of each cgroup controller, and of every visible ancestor.
 
+use std::ffi::OsString;
+use std::os::unix::ffi::OsStringExt;
 use std::path::{Component, Path, PathBuf};
 
 use procfs::process::MountInfo;
@@ -36,6 +38,8 @@ pub struct Layout {
     /// v2, which has pressure files even where the controllers are on v1.
     pub unified: Hierarchy,
     pub in_container: bool,
+    /// lxcfs numbers the CPUs that it shows from zero, whatever the affinity mask calls them.
+    pub renumbers_cpus: bool,
 }
 
 #[derive(Debug)]
@@ -51,10 +55,15 @@ impl Layout {
     /// From the text of `/proc/<pid>/cgroup` and of `/proc/self/mountinfo`.
     pub fn new(root: &Path, cgroup: &[u8], mountinfo: &[u8], files: &mut Files) -> Self {
         let groups: Vec<ProcessCGroup> = keys::lines(cgroup)
-            .filter_map(|line| ProcessCGroups::from_buf_read(line).ok()?.0.pop())
+            .filter_map(|line| {
+                ProcessCGroups::from_buf_read(as_text(line).as_bytes())
+                    .ok()?
+                    .0
+                    .pop()
+            })
             .collect();
         let table: Vec<MountInfo> = keys::lines(mountinfo)
-            .filter_map(|line| MountInfo::from_line(&String::from_utf8_lossy(line)).ok())
+            .filter_map(|line| MountInfo::from_line(&as_text(line)).ok())
             .collect();
         let mut mounts = cgroup_mounts(&table);
         if mounts.is_empty() {
@@ -69,6 +78,7 @@ impl Layout {
             cpu: on_either("cpu"),
             cpuacct: on_either("cpuacct"),
             in_container: in_container(&groups, &table),
+            renumbers_cpus: type_at(&table, "/proc/stat").is_some_and(|it| it.starts_with("fuse")),
             unified,
         }
     }
@@ -114,7 +124,8 @@ fn locate(
         Some(_) => listed(&group.controllers),
         None => group.hierarchy == 0,
     });
-    let (mount, below) = mounts
+    let path = group.map(|group| as_path(&group.pathname));
+    let (point, below) = mounts
         .iter()
         .filter(|mount| {
             mount
@@ -124,17 +135,19 @@ fn locate(
         })
         .filter_map(|mount| {
             // With no line for this hierarchy, the mount point is the one cgroup we can name.
-            let path = group.map_or(mount.top.as_path(), |group| Path::new(&group.pathname));
-            Some((mount, path.strip_prefix(&mount.top).ok()?))
+            let path = path.as_ref().unwrap_or(&mount.top);
+            let point = mount.point.strip_prefix("/").ok()?;
+            let below = path.strip_prefix(&mount.top).ok()?;
+            let mut parts = point.components().chain(below.components());
+            (parts.all(|part| part != Component::ParentDir)).then(|| (root.join(point), below))
         })
-        .filter(|(_, below)| below.components().all(|part| part != Component::ParentDir))
-        .max_by_key(|(_, below)| below.components().count())?;
+        // The table also lists mounts that are covered, or closed to this user.
+        .max_by_key(|(point, below)| (point.join(below).is_dir(), below.components().count()))?;
 
     if below.components().count() > MAX_DEPTH {
         files.refuse(format!("the cgroup is over {MAX_DEPTH} levels deep"));
         return None;
     }
-    let point = root.join(mount.point.strip_prefix("/").ok()?);
     Some(Hierarchy {
         version: controller.map_or(Version::V2, |_| Version::V1),
         levels: below.ancestors().map(|level| point.join(level)).collect(),
@@ -143,20 +156,31 @@ fn locate(
 
 /// mountinfo writes these four characters in octal, and `/proc/self/cgroup` does not.
 fn unescape(path: &str) -> PathBuf {
-    path.replace("\\040", " ")
+    let path = path
+        .replace("\\040", " ")
         .replace("\\011", "\t")
         .replace("\\012", "\n")
-        .replace("\\134", "\\")
-        .into()
+        .replace("\\134", "\\");
+    as_path(&path)
+}
+
+/// procfs parses only UTF-8, and a path need not be. So each byte goes through it as a character.
+fn as_text(line: &[u8]) -> String {
+    line.iter().copied().map(char::from).collect()
+}
+
+fn as_path(text: &str) -> PathBuf {
+    OsString::from_vec(text.chars().map(|byte| byte as u8).collect()).into()
 }
 
 /// Not under lxcfs, where `/proc/meminfo` is already the container's own.
 fn in_container(groups: &[ProcessCGroup], table: &[MountInfo]) -> bool {
-    let type_at = |point: &str| {
-        let mount = table.iter().rfind(|m| m.mount_point == Path::new(point));
-        mount.map(|mount| mount.fs_type.as_str())
-    };
     let named = |group: &ProcessCGroup| CONTAINER_PATHS.iter().any(|n| group.pathname.contains(n));
-    type_at("/proc/meminfo").is_none()
-        && (type_at("/") == Some("overlay") || groups.iter().any(named))
+    type_at(table, "/proc/meminfo").is_none()
+        && (type_at(table, "/") == Some("overlay") || groups.iter().any(named))
+}
+
+fn type_at<'a>(table: &'a [MountInfo], point: &str) -> Option<&'a str> {
+    let mount = table.iter().rfind(|m| m.mount_point == Path::new(point));
+    mount.map(|mount| mount.fs_type.as_str())
 }

@@ -87,7 +87,8 @@ pub fn of_cgroups(
         };
         let limit = own_limit(names, &level, files)
             .filter(|(mb, _)| binds(mb) && (!v1 || depth == 0 || limits_children(&level, files)));
-        if oom_kills.is_none() {
+        // A level above our own counts the kills of others.
+        if oom_kills.is_none() && memory.own_mb.is_none() {
             let events = files.record(&level, names.events);
             oom_kills = events.and_then(|events| keys::count(events, "oom_kill"));
         }
@@ -114,9 +115,18 @@ pub fn of_cgroups(
         }
     }
     if let Some((limit_mb, path)) = inherited.filter(|&(mb, _)| mb < tightest_mb) {
+        let working_set_mb = under_hidden_limit(hierarchy, limit_mb, files).or(working_set_mb);
         push(memory, limit_mb, working_set_mb, &path.join("memory.stat"));
     }
     oom_kills.and_then(|kills| kills.try_into().ok())
+}
+
+/// The working set of the highest ancestor that we can see and that a hidden v1 limit covers.
+fn under_hidden_limit(hierarchy: &Hierarchy, limit_mb: f64, files: &mut Files) -> Option<f64> {
+    hierarchy.levels.iter().skip(1).rev().find_map(|path| {
+        let usage = usage(&V1, &files.folder(path)?, true, files);
+        (usage.working_set_mb).filter(|_| usage.inherited_limit_mb == Some(limit_mb))
+    })
 }
 
 /// Whether a kill would take the whole cgroup. The flag of any level above us covers us.

@@ -159,8 +159,8 @@ impl Host {
         let listed = cpu::listed(stat);
         // The mask may name CPUs that are offline.
         let allowed = mask.as_ref().map(|mask| match &online {
-            Some(online) => mask.shared_with(online),
-            None => mask.count(),
+            Some(online) if !self.layout.renumbers_cpus => mask.shared_with(online),
+            _ => mask.count(),
         });
         let cpus = [
             (online.as_ref().map(CpuSet::count), &self.sources.online),
@@ -179,8 +179,9 @@ impl Host {
             return Some((quota.cores, sample));
         }
         let (count, source) = cpus?;
-        // lxcfs renumbers the CPUs that it lists, but then it lists only ours.
-        let mask = mask.filter(|_| listed.is_some_and(|listed| count < listed));
+        // lxcfs renumbers the CPUs that it lists, but then it lists only the container's.
+        let some_are_not_ours = listed.is_some_and(|listed| count < listed);
+        let mask = mask.filter(|_| some_are_not_ours && !self.layout.renumbers_cpus);
         let cores = Cores {
             count: count as f64,
             source: source.clone(),

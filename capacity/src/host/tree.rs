@@ -78,7 +78,6 @@ impl Tree {
         for (pid, inode) in listing {
             let before = self.known.remove(&pid).filter(|known| known.inode == inode);
             let role = match before.map(|known| known.role) {
-                Some(Role::Undecided { since }) if now - since > EXEC_SECONDS => Role::Stranger,
                 Some(Role::Undecided { since }) => {
                     let stat = reader.stat(pid);
                     stat.map_or(Role::Stranger, |stat| {
@@ -93,7 +92,8 @@ impl Tree {
             };
             known.insert(pid, Process { inode, role });
         }
-        adopt(&mut known, newcomers);
+        release_orphans(&mut known, &self.known);
+        adopt(&mut known, &newcomers);
 
         let in_tree =
             |p: &&Process| matches!(p.role, Role::Worker { .. } | Role::Descendant { .. });
@@ -127,6 +127,9 @@ impl Tree {
             }
         }
         let Some(command) = WorkCommand::parse(&cmdline) else {
+            if now - since > EXEC_SECONDS {
+                return Role::Stranger;
+            }
             return Role::Undecided { since };
         };
         let workload = command.workload(reader.table(pid, "environ").unwrap_or_default());
@@ -140,8 +143,20 @@ impl Tree {
     }
 }
 
+/// What outlives its worker must not be charged to the next worker that gets the same pid.
+fn release_orphans(known: &mut FxHashMap<Pid, Process>, gone: &FxHashMap<Pid, Process>) {
+    if gone.is_empty() {
+        return;
+    }
+    for process in known.values_mut() {
+        if matches!(process.role, Role::Descendant { worker } if gone.contains_key(&worker)) {
+            process.role = Role::Stranger;
+        }
+    }
+}
+
 /// Marks each new process that is below a worker. It stays so if its parent exits.
-fn adopt(known: &mut FxHashMap<Pid, Process>, mut newcomers: FxHashMap<Pid, Vec<Pid>>) {
+fn adopt(known: &mut FxHashMap<Pid, Process>, newcomers: &FxHashMap<Pid, Vec<Pid>>) {
     let mut parents: Vec<Pid> = newcomers.keys().copied().collect();
     while let Some(parent) = parents.pop() {
         let worker = match known.get(&parent).map(|parent| &parent.role) {
@@ -149,11 +164,14 @@ fn adopt(known: &mut FxHashMap<Pid, Process>, mut newcomers: FxHashMap<Pid, Vec<
             Some(&Role::Descendant { worker }) => worker,
             _ => continue,
         };
-        for pid in newcomers.remove(&parent).unwrap_or_default() {
-            known
-                .entry(pid)
-                .and_modify(|child| child.role = Role::Descendant { worker });
-            parents.push(pid);
+        // A worker's fork looks like a worker, and may have adopted before it is adopted itself.
+        for &pid in newcomers.get(&parent).into_iter().flatten() {
+            if let Some(child) = known.get_mut(&pid)
+                && !matches!(child.role, Role::Descendant { worker: before } if before == worker)
+            {
+                child.role = Role::Descendant { worker };
+                parents.push(pid);
+            }
         }
     }
 }
