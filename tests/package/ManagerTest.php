@@ -44,6 +44,17 @@ final class ManagerTest extends PackageTestCase
         $this->assertSame([], array_diff(self::OUR_KEYS, array_keys($policy['details']['memory_details'])));
     }
 
+    /** laravel-queue-metrics 3.1 reports a whole core for a job that sleeps, and one core has no room for that. */
+    public function test_jobs_that_wait_fill_the_pool_on_one_core(): void
+    {
+        $this->push(jobs: 200, childMb: 1, seconds: 1);
+        $this->startManager(env: ['TEST_DEFAULT_LIMITS' => 'true', 'TEST_MAX_WORKERS' => 6]);
+
+        $this->await('forty jobs', fn() => count($this->recorded('jobs')) >= 40);
+
+        $this->assertSame(6, collect($this->recorded('decisions'))->max('targetWorkers'));
+    }
+
     public function test_a_worker_whose_jobs_run_a_300_mb_child_costs_that_much_more(): void
     {
         $this->push(jobs: 40, childMb: 300, seconds: 3);

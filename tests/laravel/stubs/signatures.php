@@ -26,9 +26,10 @@ function members(ReflectionClass $class): iterable
     }
     foreach ($class->getMethods(ReflectionMethod::IS_PUBLIC) as $method) {
         // Only the engine calls these two.
-        if (!in_array($method->name, ['__clone', '__serialize'], true)) {
-            yield "{$class->name}::{$method->name} {$modifiers($method)} " . signature($method);
+        if (in_array($method->name, ['__clone', '__serialize'], true)) {
+            continue;
         }
+        yield "{$class->name}::{$method->name} {$modifiers($method)} " . signature($method);
     }
 }
 

@@ -30,7 +30,9 @@ return [
         ],
         'policies' => [NoScaleDownPolicy::class],
         'scaling' => ['fallback_job_time_seconds' => 2.0, 'breach_threshold' => 0.5, 'cooldown_seconds' => 1],
-        // CPU hardly counts, so that the tests see memory decide.
-        'limits' => ['max_cpu_percent' => 100, 'worker_cpu_core_estimate' => 0.01, 'reserve_cpu_cores' => 0],
+        // Unless a test asks for the defaults, CPU hardly counts, so that it sees memory decide.
+        'limits' => env('TEST_DEFAULT_LIMITS')
+            ? []
+            : ['max_cpu_percent' => 100, 'worker_cpu_core_estimate' => 0.01, 'reserve_cpu_cores' => 0],
     ],
 ];
