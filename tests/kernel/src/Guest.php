@@ -17,7 +17,10 @@ final class Guest
         public readonly string $work,
     ) {
         self::refuseOutside();
-        $this->standIn = "{$work}/stand-in";
+        // WORK is not cached, so each start from there would read the program from the host again.
+        $this->standIn = '/run/stand-in';
+        copy("{$work}/stand-in", $this->standIn);
+        chmod($this->standIn, 0o755);
         $this->extension = "{$work}/extension.so";
     }
 
