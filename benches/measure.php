@@ -41,24 +41,23 @@ function calls(CapacityCalculator $calculator, ResourceEstimateResolver $resolve
         }),
         'cached calculation' => microseconds(static fn() => $calculator->calculateMaxWorkers(4, $estimate)),
         '`resolve()`' => microseconds(static fn() => $resolver->resolve('redis', 'mail')),
-        '`hostEstimate()`' => microseconds(static fn() => $resolver->hostEstimate()),
+        '`hostEstimate()`' => microseconds($resolver->hostEstimate(...)),
     ];
 }
 
 /** @return array<string, float> */
 function cycles(CapacityCalculator $calculator, ResourceEstimateResolver $resolver, int $queues, int $count): array
 {
-    // Each stand-in waits on this socket, and so ends when this process does.
+    // Each stand-in waits until this socket is shut down.
     [$held, $input] = stream_socket_pair(STREAM_PF_UNIX, STREAM_SOCK_STREAM, 0);
-    $GLOBALS['held'] = $held;
     $workers = [];
+    $processes = [];
     for ($n = 0; $n < $count; $n++) {
         $queue = 'queue-' . ($n % $queues);
         $process = proc_open(['sh', '-c', 'read line', 'queue:work', 'redis', "--queue={$queue}"], [$input], $pipes);
         $workers[proc_get_status($process)['pid']] = "redis:{$queue}";
-        $GLOBALS['processes'][] = $process;
+        $processes[] = $process;
     }
-    register_shutdown_function(static fn() => stream_socket_shutdown($held, STREAM_SHUT_RDWR));
 
     $reader = new WorkerMemoryPeakReader();
     $cycle = static function () use ($calculator, $resolver, $reader, $workers, $queues): void {
@@ -80,6 +79,8 @@ function cycles(CapacityCalculator $calculator, ResourceEstimateResolver $resolv
         $calculator->trackSettlingWorkersWith(static fn(): array => array_map($settling, $pids));
         $times["cycle: {$queues} x {$count}, {$state}"] = microseconds($cycle);
     }
+    stream_socket_shutdown($held, STREAM_SHUT_RDWR);
+    array_map(proc_close(...), $processes);
 
     return $times;
 }

@@ -32,8 +32,9 @@ foreach (Root::fixtures() as $name => ['files' => $files]) {
             $reading = reading();
             $claim = "{$name}, with {$file} {$damage}";
             check($claim, array_intersect_key($reading, $kept), $kept);
-            // Half a number is a smaller number.
-            check("{$claim}, has no lower limit", $reading['memory_scope'] === 'fallback' || $reading['memory_limit_mb'] >= $labelled['memory_limit_mb']);
+            // Half a number is a smaller number. Whole pages are taken for a file written without its newline.
+            $wholePages = is_numeric($rest) && (int) $rest % 4096 === 0;
+            check("{$claim}, has no lower limit", $wholePages || $reading['memory_scope'] === 'fallback' || $reading['memory_limit_mb'] >= $labelled['memory_limit_mb']);
         }
         $root->put([$file => $text]);
     }

@@ -2,6 +2,7 @@
 
 use std::ffi::CString;
 
+use capacity::host::process::name;
 use capacity::settings::{Config, Raw};
 use ext_php_rs::convert::FromZval;
 use ext_php_rs::flags::DataType;
@@ -48,11 +49,10 @@ impl Config for Settings<'_> {
 /// The queue's own entry, else the first glob that matches, else its name as a dotted path.
 fn entry<'a>(queues: &'a ZendHashTable, queue: &[u8]) -> Option<&'a Zval> {
     let text = str::from_utf8(queue).ok();
-    let exact = match text {
-        Some(name) => queues.get(name),
-        None => find(queues, |key| key == queue),
-    };
-    exact
+    // A watched worker's queue comes escaped, if it is not UTF-8.
+    let is_binary_match = |key: &[u8]| !key.is_ascii() && name(key) == name(queue);
+    text.and_then(|text| queues.get(text))
+        .or_else(|| find(queues, is_binary_match))
         .or_else(|| find(queues, |key| matches_glob(key, queue)))
         .or_else(|| {
             let (first, rest) = text?.split_once('.')?;
@@ -68,15 +68,15 @@ fn find(array: &ZendHashTable, wanted: impl Fn(&[u8]) -> bool) -> Option<&Zval> 
 }
 
 /// As PHP's `fnmatch()`, which the package uses.
-fn matches_glob(pattern: &[u8], name: &[u8]) -> bool {
+fn matches_glob(pattern: &[u8], queue: &[u8]) -> bool {
     if !pattern.iter().any(|byte| b"*?[".contains(byte)) {
         return false;
     }
-    let (Ok(pattern), Ok(name)) = (CString::new(pattern), CString::new(name)) else {
+    let (Ok(pattern), Ok(queue)) = (CString::new(pattern), CString::new(queue)) else {
         return false;
     };
     // SAFETY: both are C strings that outlive the call.
-    unsafe { libc::fnmatch(pattern.as_ptr(), name.as_ptr(), 0) == 0 }
+    unsafe { libc::fnmatch(pattern.as_ptr(), queue.as_ptr(), 0) == 0 }
 }
 
 fn section<'a>(array: &'a ZendHashTable, key: &str) -> Option<&'a ZendHashTable> {

@@ -5,6 +5,7 @@ pub mod cpu_set;
 pub mod ecs;
 pub mod files;
 pub mod keys;
+mod kills;
 pub mod layout;
 pub mod memory;
 pub mod process;
@@ -18,6 +19,7 @@ use cpu::Quota;
 use cpu_set::CpuSet;
 use ecs::TaskLimits;
 use files::{Files, Folder};
+use kills::Kills;
 use layout::Layout;
 
 /// The host as one process sees it.
@@ -33,6 +35,7 @@ pub struct Host {
     cgroups: Option<Vec<u8>>,
     layout: Layout,
     oom_group: bool,
+    kills: Kills,
 }
 
 #[derive(Clone, Debug)]
@@ -75,6 +78,7 @@ impl Host {
             cgroups: None,
             layout: Layout::default(),
             oom_group: false,
+            kills: Kills::default(),
         }
     }
 
@@ -95,8 +99,10 @@ impl Host {
             total_mb,
             ..Memory::default()
         };
-        let oom_kills =
-            memory::of_cgroups(&self.layout.memory, &mut memory, extras.watermark, files);
+        let hierarchy = &self.layout.memory;
+        let oom_kills = memory::of_cgroups(hierarchy, &mut memory, extras.watermark, files);
+        let oom_kills = oom_kills.zip(hierarchy.levels.first());
+        let oom_kills = oom_kills.map(|(count, cgroup)| self.kills.carry_on(cgroup, count));
         memory
             .cgroups
             .extend(extras.task.and_then(|task| task_limit(task, &memory)));

@@ -289,11 +289,9 @@ fn resolve(
     let declared = Declared::read(context.config, queue, &mut ignored);
     let resolved = context.resolver.resolve(workload, declared, limits, pool);
     warnings.extend(ignored.iter().map(Finding::ignored));
-    warnings.extend(
-        resolved
-            .set_aside_mb
-            .map(|mb| Finding::set_aside(workload, mb)),
-    );
+    let (mb, cores) = (resolved.set_aside_mb, resolved.set_aside_cores);
+    warnings.extend(mb.map(|mb| Finding::memory_set_aside(workload, mb)));
+    warnings.extend(cores.map(|cores| Finding::cpu_set_aside(workload, cores)));
     resolved.estimate
 }
 

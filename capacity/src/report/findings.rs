@@ -46,14 +46,26 @@ impl Finding {
         Self::new("setting_ignored", &message.clone(), message)
     }
 
-    pub fn set_aside(workload: &str, measured_mb: f64) -> Self {
+    pub fn memory_set_aside(workload: &str, mb: f64) -> Self {
+        Self::set_aside(workload, &format!("{mb:.0} MB"), "memory_mb")
+    }
+
+    pub fn cpu_set_aside(workload: &str, cores: f64) -> Self {
+        Self::set_aside(workload, &format!("{cores:.2} cores"), "cpu_cores")
+    }
+
+    fn set_aside(workload: &str, measured: &str, key: &str) -> Self {
         let message = format!(
-            "The measured {measured_mb:.0} MB per worker of {} is far above what the kernel shows, \
+            "The measured {measured} per worker of {} is far above what the kernel shows, \
              so it was set aside. Update cboxdk/laravel-queue-metrics, or declare the real cost \
-             in the queue's resources.memory_mb.",
+             in the queue's resources.{key}.",
             printable(workload)
         );
-        Self::new("measurement_set_aside", workload, message)
+        Self::new(
+            "measurement_set_aside",
+            &format!("{key} {workload}"),
+            message,
+        )
     }
 
     pub fn refused(reason: &str) -> Self {

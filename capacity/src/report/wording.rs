@@ -78,7 +78,7 @@ impl Line {
     fn cores(&mut self, cores: f64) -> &mut Self {
         let millicores = (cores * 1000.0).round() as i64;
         self.whole(millicores / 1000);
-        let mut rest = millicores.abs() % 1000;
+        let mut rest = (millicores % 1000).abs();
         if rest > 0 {
             self.text(".");
         }

@@ -115,7 +115,9 @@ impl Limits {
         let mut read = |key, kind| limit(config, key, kind, None, ignored);
         Self {
             worker_cores: read(cores, Kind::Cores).unwrap_or(DEFAULT_WORKER_CORES),
-            worker_mb: read(mb, Kind::Megabytes).map_or(DEFAULT_WORKER_MB, f64::trunc),
+            worker_mb: read(mb, Kind::Megabytes)
+                .unwrap_or(DEFAULT_WORKER_MB)
+                .trunc(),
             ..Self::default()
         }
     }

@@ -18,9 +18,6 @@ pub const CACHE_SECONDS: f64 = 4.0;
 /// The ceiling when nothing can be read.
 pub const BLIND_WORKERS: i64 = 5;
 
-/// The share of the limit that peaks leave free, for page tables and the like.
-const PEAK_MARGIN: f64 = 0.01;
-
 #[derive(Clone, Copy, Debug)]
 pub struct Request<'a> {
     /// The workers that the caller counts, which may be one queue's only.
@@ -197,6 +194,15 @@ impl Calculator {
         };
 
         let mut rule = None;
+        if cpu.workers == request.current
+            && let Some(watched) = situation.cores_against(estimate.cpu)
+            && by_cpu(0, watched, cpu.cores, percent, limits).workers > 0
+        {
+            (rule, cpu.workers) = (
+                Some(Rule::DoubtedMeasurement),
+                cpu.workers.saturating_add(1),
+            );
+        }
         if let Some((caution, added)) = situation.caution()
             && request.current.saturating_add(added) < memory.workers
         {
@@ -208,7 +214,7 @@ impl Calculator {
             (workers, factor, rule) = (ceiling, Factor::Memory, None);
             memory.workers = memory.workers.min(ceiling);
         }
-        if workers == 0 && situation.must_admit_one(scopes.free_mb(0.0)) {
+        if workers == 0 && situation.must_admit_one(scopes.free_mb(|_| 0.0)) {
             (workers, rule) = (1, Some(Rule::EmptyPool));
             (cpu.workers, memory.workers) = (cpu.workers.max(1), memory.workers.max(1));
         }
@@ -328,12 +334,17 @@ fn peak_room_mb(
     }
     let ledger = pool.ledger();
     let free_mb =
-        scopes.free_mb(PEAK_MARGIN) - ledger.reserve.peak_mb - ledger.doubt_mb() - owed_mb;
+        scopes.free_mb(peak_margin_mb) - ledger.reserve.peak_mb - ledger.doubt_mb() - owed_mb;
     let (peak_mb, first_mb) =
         next.map_or((0.0, 0.0), |(profile, mb)| (profile.shape().peak_mb, mb));
     // Each new worker is charged its peak, but the first only what it adds to the plausible peak.
     let discount_mb = peak_mb - first_mb;
     (free_mb + discount_mb) * (per_worker_mb / peak_mb).min(1.0)
+}
+
+/// What peaks leave free under a limit, for page tables and the like.
+fn peak_margin_mb(limit_mb: f64) -> f64 {
+    (limit_mb / 100.0).min(256.0)
 }
 
 pub fn factor(cpu: &ByCpu, memory: &ByMemory) -> Factor {

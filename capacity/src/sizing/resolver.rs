@@ -28,8 +28,9 @@ pub struct Resolver {
 #[derive(Clone, Copy, Debug)]
 pub struct Resolved {
     pub estimate: Estimate,
-    /// A measurement that the kernel contradicts.
+    /// Measurements that the kernel contradicts.
     pub set_aside_mb: Option<f64>,
+    pub set_aside_cores: Option<f64>,
 }
 
 impl Resolver {
@@ -70,9 +71,13 @@ impl Resolver {
                 .or(declared)
                 .unwrap_or(Figure::new(default, Origin::Default))
         };
+        let set_aside_cores = measured.cpu.map(|figure| figure.value).filter(|&cores| {
+            profile.is_some_and(|p| p.look.saw_jobs() && p.cores_against(cores).is_some())
+        });
+        let believed_cpu = measured.cpu.filter(|_| set_aside_cores.is_none());
         let believed = measured.memory.filter(|_| set_aside_mb.is_none());
         let estimate = Estimate {
-            cpu: chain(measured.cpu, declared.cores, limits.worker_cores).at_least(MIN_CORES),
+            cpu: chain(believed_cpu, declared.cores, limits.worker_cores).at_least(MIN_CORES),
             memory: chain(believed, declared.mb, limits.worker_mb)
                 .floored_at(self.peaks.get(workload).copied())
                 .floored_at(profile.and_then(|profile| profile.floor()))
@@ -81,6 +86,7 @@ impl Resolver {
         Resolved {
             estimate,
             set_aside_mb,
+            set_aside_cores,
         }
     }
 

@@ -121,12 +121,10 @@ impl<'a> Scopes<'a> {
         (room.max(0.0), capped_by)
     }
 
-    /// What can be taken before some scope is within `margin`, a fraction, of its limit.
-    pub fn free_mb(&self, margin: f64) -> f64 {
-        let margin_mb = self.primary.limit_mb * margin;
+    /// What can be taken before some scope is within its margin of its limit.
+    pub fn free_mb(&self, margin_mb: impl Fn(f64) -> f64) -> f64 {
         self.all()
-            .map(|scope| scope.free_mb())
+            .map(|scope| scope.free_mb() - margin_mb(scope.limit_mb))
             .fold(f64::INFINITY, f64::min)
-            - margin_mb
     }
 }

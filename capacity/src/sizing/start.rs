@@ -27,7 +27,7 @@ impl Rule {
         match self {
             Self::FirstLook => "watching a first worker before adding more",
             Self::UnseenChildren => "one at a time until the jobs' child processes have been seen",
-            Self::DoubtedMeasurement => "one at a time until workers disprove the measured memory",
+            Self::DoubtedMeasurement => "one at a time until workers disprove the measured cost",
             Self::EmptyPool => "an empty pool admits one worker",
         }
     }
@@ -48,10 +48,10 @@ impl Situation<'_> {
     /// The most workers that may be added now, where that is not left to the formulas.
     pub fn caution(&self) -> Option<(Rule, i64)> {
         let live = self.profile.map_or(0, |profile| profile.census.workers);
-        // Where /proc hides the workers there is nothing to wait for.
-        let blind = self.request.host_workers > 0 && self.pool.workers().len() == 0;
-        let leads = self.request.manager && !self.clustered && !blind;
-        if leads && !self.looked() && self.unproven() {
+        if !self.leads() {
+            return None;
+        }
+        if !self.looked() && self.unproven() {
             return Some((Rule::FirstLook, i64::from(live == 0)));
         }
         let profile = self.profile?;
@@ -59,12 +59,21 @@ impl Situation<'_> {
             .request
             .set_aside_mb
             .is_some_and(|mb| mb <= self.limit_mb);
-        if leads && could_be_true && !profile.look.saw_jobs() {
+        if could_be_true && !profile.look.saw_jobs() {
             return Some((Rule::DoubtedMeasurement, 1));
         }
         let declared = self.memory.origin == Origin::Config;
         (live > 0 && !declared && profile.has_unseen_children())
             .then_some((Rule::UnseenChildren, 1))
+    }
+
+    /// The cores that a worker was seen to use, if far below a measurement. It may only have been
+    /// idle, and a pool that cannot grow would never find out.
+    pub fn cores_against(&self, cost: Figure) -> Option<Figure> {
+        let profile = self
+            .profile
+            .filter(|_| cost.origin == Origin::Measured && self.leads())?;
+        Some(Figure::measured(profile.cores_against(cost.value)?, 1))
     }
 
     /// Whether this is a manager with no worker, and with memory for one.
@@ -76,6 +85,13 @@ impl Situation<'_> {
             .map(|p| p.shape().low_mb);
         let needed_mb = low_mb.unwrap_or(self.memory.value);
         self.request.manager && self.request.host_workers <= 0 && needed_mb <= free_mb
+    }
+
+    /// In a cluster, a low ceiling would pass for a full host and ask for more hosts.
+    fn leads(&self) -> bool {
+        // Where /proc hides the workers there is nothing to wait for.
+        let blind = self.request.host_workers > 0 && self.pool.workers().len() == 0;
+        self.request.manager && !self.clustered && !blind
     }
 
     fn looked(&self) -> bool {

@@ -13,7 +13,7 @@ const PERIOD_SECONDS: f64 = 600.0;
 const FULL_WEIGHT_SECONDS: f64 = 5.0;
 
 /// A worker that holds this much of the peak is at its peak.
-const AT_PEAK: f64 = 2.0 / 3.0;
+pub const AT_PEAK: f64 = 2.0 / 3.0;
 
 /// A peak that is higher by this factor is another kind of job, with its own habits.
 const NEW_PEAK: f64 = 1.25;

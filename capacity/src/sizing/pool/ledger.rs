@@ -78,7 +78,12 @@ impl Pool {
         let mut prices: FxHashMap<Workload, f64> = FxHashMap::default();
         for worker in self.workers() {
             if !prices.contains_key(&worker.workload) {
-                prices.insert(worker.workload.clone(), estimate_mb(&worker.workload, self));
+                let mb = estimate_mb(&worker.workload, self);
+                let profile = self.profile(&worker.workload);
+                prices.insert(
+                    worker.workload.clone(),
+                    profile.map_or(mb, |p| p.settled_mb(mb)),
+                );
             }
         }
         self.profiles

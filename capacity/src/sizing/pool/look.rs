@@ -1,5 +1,7 @@
 //! Decides when a workload's first workers have been watched for long enough to be believed.
 
+use super::history::MEMORY_SECONDS;
+
 /// A peak that has not grown by this factor for this long has stopped growing.
 const GROWTH: f64 = 1.05;
 const STEADY_SECONDS: f64 = 1.0;
@@ -14,7 +16,9 @@ pub struct Look {
     grew: (f64, f64),
     /// How many workers there were when the look ended.
     workers: Option<usize>,
-    busy: bool,
+    booted: usize,
+    /// When the pool last grew beyond those workers, if that is still remembered.
+    busy_at: Option<f64>,
 }
 
 impl Look {
@@ -24,12 +28,14 @@ impl Look {
             self.grew = (now, peak_mb);
         }
         match self.workers {
-            Some(at_first) => self.busy |= booted > at_first,
+            Some(at_first) if booted > at_first.max(self.booted) => self.busy_at = Some(now),
+            Some(_) => self.busy_at = self.busy_at.filter(|&at| now - at < MEMORY_SECONDS),
             None if now - self.grew.0 >= STEADY_SECONDS || now - began >= LONGEST_SECONDS => {
                 self.workers = Some(workers);
             }
             None => {}
         }
+        self.booted = booted;
     }
 
     pub fn is_over(&self) -> bool {
@@ -38,6 +44,6 @@ impl Look {
 
     /// An idle worker looks like a cheap one. That the pool grew shows that there were jobs.
     pub fn saw_jobs(&self) -> bool {
-        self.busy
+        self.busy_at.is_some()
     }
 }

@@ -30,6 +30,7 @@ const WATERMARK_NOISE_MB: f64 = 16.0;
 pub struct Pool {
     /// Oldest first.
     workers: Vec<Tracked>,
+    observed_at: f64,
     places: FxHashMap<Pid, usize>,
     profiles: FxHashMap<Workload, Profile>,
     /// Gone since the kill counter was last read.
@@ -76,6 +77,7 @@ impl Pool {
 
     /// Takes in a reading of every live worker, oldest first.
     pub fn observe(&mut self, now: f64, workers: Vec<Worker>) {
+        self.observed_at = now;
         let mut before: Vec<Option<Tracked>> = self.workers.drain(..).map(Some).collect();
         for worker in workers {
             let place = self.places.get(&worker.pid);
@@ -169,7 +171,7 @@ impl Pool {
         };
         let each_mb = unexplained_mb / self.workers().filter(runs_children).count() as f64;
         for profile in self.profiles.values_mut() {
-            if profile.children.exist() && profile.last_seen == now {
+            if profile.children.exist() && profile.last_seen >= self.observed_at {
                 let seen_mb = profile.history.floor().map_or(0.0, |floor| floor.mb);
                 profile.children.bound(
                     now,

@@ -1,7 +1,7 @@
 //! What is known of one workload.
 
 use super::children::Children;
-use super::history::{History, Sample, Shape};
+use super::history::{AT_PEAK, History, Sample, Shape};
 use super::look::Look;
 use super::reserve::Census;
 use super::tracked::Tracked;
@@ -17,6 +17,7 @@ const CPU_SPAN_SECONDS: f64 = 0.9;
 
 /// A measurement is contradicted when it is this many times every peak, and this far above.
 const CONTRADICTION: (f64, f64) = (4.0, 256.0);
+const CPU_CONTRADICTION: (f64, f64) = (4.0, 0.2);
 
 /// At this many times, it is so even while the first worker boots.
 const ABSURDITY: f64 = 100.0;
@@ -30,6 +31,8 @@ pub struct Profile {
     pub(super) last_seen: f64,
     /// The pid, time and CPU seconds of the oldest worker's last CPU reading.
     cpu_baseline: Option<(Pid, f64, f64)>,
+    /// What the live workers that have been to the peak hold now, on average.
+    after_peak_mb: Option<f64>,
     shape: Shape,
     floor: Option<TypicalPeak>,
     unseen_children: bool,
@@ -50,6 +53,18 @@ impl Profile {
         self.unseen_children
     }
 
+    /// What a new worker will grow into. That is less than its estimate where the estimate is a
+    /// peak which workers are seen to give back: the reserve for peaks covers the rest.
+    pub(super) fn settled_mb(&self, estimate_mb: f64) -> f64 {
+        let is_peak = self.floor.is_some_and(|floor| estimate_mb <= floor.mb);
+        match self.after_peak_mb {
+            Some(mb) if is_peak && self.look.is_over() => {
+                mb.max(self.shape.mean_mb).min(estimate_mb)
+            }
+            _ => estimate_mb,
+        }
+    }
+
     pub(super) fn contradicts(&self, measured_mb: f64) -> bool {
         let peak_mb = self.shape.peak_mb;
         let (times, above_mb) = CONTRADICTION;
@@ -59,6 +74,14 @@ impl Profile {
             ABSURDITY
         };
         peak_mb > 0.0 && measured_mb > peak_mb * times && measured_mb > peak_mb + above_mb
+    }
+
+    /// The most cores that a worker was seen to use, if that is far below `measured`.
+    pub fn cores_against(&self, measured: f64) -> Option<f64> {
+        let (times, above) = CPU_CONTRADICTION;
+        self.history
+            .cores()
+            .filter(|&cores| measured > cores * times && measured > cores + above)
     }
 
     /// The defaults that the package ships are guesses. Workers seen at work replace them.
@@ -91,6 +114,14 @@ impl Profile {
         let highest_mb = peaks.iter().copied().fold(0.0, f64::max);
         self.history
             .note_peaks(now, highest_mb, TypicalPeak::of(&mut peaks));
+
+        let peak_mb = self.history.floor().map_or(0.0, |floor| floor.mb);
+        let (count, held_mb) = (workers.iter())
+            .filter(|tracked| tracked.peak_mb >= peak_mb * AT_PEAK)
+            .fold((0.0, 0.0), |(count, mb), tracked| {
+                (count + 1.0, mb + tracked.worker.footprint_mb())
+            });
+        self.after_peak_mb = (count > 0.0).then(|| held_mb / count);
 
         let samples: Vec<Sample> = (workers.iter())
             .filter(|tracked| tracked.worker.age >= BOOT_SECONDS)
