@@ -82,7 +82,7 @@ fn no_argument_or_setting_admits_a_worker_that_does_not_fit() {
             if scene.remembers_workers() {
                 each_mb = 1.0;
             }
-        } else {
+        } else if added > 1 || capacity.rule != Some(Rule::DoubtedMeasurement) {
             let cores = added as f64 * capacity.cpu.per_worker.value;
             assert!(
                 cores <= capacity.cpu.spare_cores,

@@ -6,6 +6,7 @@ mod cpu_load;
 mod ecs;
 mod extremes;
 mod hosts;
+mod learning;
 mod oom_hold;
 mod ordering;
 mod root;

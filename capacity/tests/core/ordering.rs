@@ -1,6 +1,7 @@
 //! Less room, or a larger estimate, never allows more workers.
 
 use capacity::reading::CpuSample;
+use capacity::sizing::start::Rule;
 
 use crate::scene::{Scene, add_usage, between, each_scene};
 
@@ -8,11 +9,14 @@ use crate::scene::{Scene, add_usage, between, each_scene};
 fn never_allows_more(worsen: impl Fn(&mut Scene, f64)) {
     let (mut more, mut fewer) = (Vec::new(), 0);
     each_scene(|seed, mut scene, rng| {
-        let before = scene.capacity();
+        let (before, estimate) = (scene.capacity(), scene.request.estimate);
         worsen(&mut scene, 1.0 + between(rng, 0.001, 4.0));
         let after = scene.capacity();
         fewer += usize::from(after.workers < before.workers);
-        if after.workers > before.workers {
+        // These two rules go by how far an estimate is believed, and not by its size.
+        let doubted =
+            before.rule == Some(Rule::FirstLook) || after.rule == Some(Rule::DoubtedMeasurement);
+        if after.workers > before.workers && !(doubted && estimate != scene.request.estimate) {
             more.push((seed, before, after));
         }
     });
