@@ -120,7 +120,7 @@ fn sized_against_node(reading: &Reading, scopes: &Scopes) -> Option<Finding> {
 fn oom_group(reading: &Reading) -> Option<Finding> {
     reading.oom_group.then(|| {
         let message = "memory.oom.group is set, so one OOM kill takes the manager and every worker. \
-                       Declare resources.memory_mb for heavy queues, or set singleProcessOOMKill \
+                       Cap workers.max on queues with rare heavy jobs, or set singleProcessOOMKill \
                        on the kubelet (OOMPolicy=continue under systemd).";
         Finding::new("oom_group", "", message.to_owned())
     })

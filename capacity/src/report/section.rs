@@ -84,7 +84,10 @@ fn rows(report: &Value) -> Vec<(String, String)> {
         let (mb_from, cores_from) = (text(&cost["memory_source"]), text(&cost["cpu_source"]));
         add(
             "Cost per worker",
-            format!("{mb:.0} MB ({mb_from}), {cores:.2} cores ({cores_from})"),
+            format!(
+                "{} MB ({mb_from}), {cores:.2} cores ({cores_from})",
+                mb.trunc()
+            ),
         );
     }
     if cpu.is_object() {
