@@ -39,7 +39,13 @@ function compare(string $extension, string $app, array $scenario): void
     }
     foreach ($times as $name => $sides) {
         [$package, $ours] = array_map(median(...), $sides);
-        printf("| %s | %s | %s | %.1fx |\n", $name, number_format($package, 1), number_format($ours, 1), $package / $ours);
+        printf(
+            "| %s | %s | %s | %.1fx |\n",
+            $name,
+            number_format($package, 1),
+            number_format($ours, 1),
+            $package / $ours,
+        );
     }
 }
 

@@ -94,4 +94,8 @@ if ($status['active'] !== (bool) ini_get('queue_autoscale.enabled') || $status['
     fwrite(STDERR, "Nothing to compare: {$status['reason']}\n");
     exit(1);
 }
-echo json_encode(isset($argv[3]) ? cycles(...$classes, queues: (int) $argv[2], count: (int) $argv[3]) : calls(...$classes));
+echo
+    json_encode(
+        isset($argv[3]) ? cycles(...$classes, queues: (int) $argv[2], count: (int) $argv[3]) : calls(...$classes),
+    )
+;

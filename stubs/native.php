@@ -19,7 +19,7 @@ final class Calculator
      * @param array<array-key, mixed> $settings
      * @param array<string, int|float|null>|null $metrics
      */
-    public function beginRefresh(array $settings, bool $manager, ?array $metrics = null): bool {}
+    public function beginRefresh(array $settings, bool $manager, bool $metered, ?array $metrics = null): bool {}
 
     public function oomKills(): ?int {}
 

@@ -47,12 +47,6 @@ pub struct Limit {
     pub source: Source,
 }
 
-impl Limit {
-    pub fn free_mb(&self) -> f64 {
-        self.limit_mb - self.used_mb
-    }
-}
-
 /// The most that the cgroup ever held, and what it holds now, page cache included in both.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Watermark {
@@ -104,6 +98,6 @@ impl Worker {
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct CpuTime {
     pub own: f64,
-    /// By the children that it has run to their end.
+    /// By its descendants, live or ended.
     pub children: f64,
 }

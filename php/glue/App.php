@@ -59,6 +59,11 @@ final class App
             \PHP_SAPI === 'cli' && \in_array('queue:autoscale', (array) ($_SERVER['argv'] ?? []), true);
     }
 
+    public static function runsPackageManager(): bool
+    {
+        return self::runsManager() && \class_exists('Cbox\LaravelQueueAutoscale\Manager\AutoscaleManager', false);
+    }
+
     /** A source can have been overridden only if this class is loaded. */
     public static function fakesMetrics(): bool
     {

@@ -28,9 +28,26 @@ final class Explanation
         $workload =
             $connection === null && $queue === null
                 ? null
-                : ($connection ?? App::defaultConnection()) . ':' . ($queue ?? 'default');
+                : ($connection ?? App::defaultConnection()) . ':' . self::groupOf($queue ?? 'default', $settings);
 
         return Services::explain($settings, App::runsManager(), Minimums::of($settings), $workload, self::artisan());
+    }
+
+    /**
+     * A queue that is in a group has that group's workers. Any other stands for itself.
+     *
+     * @param array<array-key, mixed> $settings
+     */
+    private static function groupOf(string $queue, array $settings): string
+    {
+        $groups = (new Details($settings))->section('groups');
+        foreach (\array_keys($groups->values) as $group) {
+            if (\in_array($queue, $groups->section($group)->section('queues')->values, true)) {
+                return (string) $group;
+            }
+        }
+
+        return $queue;
     }
 
     /** Outside the manager, this app's workers are known by the file that they run. */

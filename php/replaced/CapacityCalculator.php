@@ -122,7 +122,7 @@ class CapacityCalculator
     private function read(Calculator $native, array $settings, bool $manager): bool
     {
         $metrics = App::fakesMetrics() ? ($this->fakes ??= new FakedMetrics())->read() : null;
-        $readable = $native->beginRefresh($settings, $manager, $metrics);
+        $readable = $native->beginRefresh($settings, $manager, App::runsPackageManager(), $metrics);
         if ($manager && $metrics === null && $native->reviewIsDue()) {
             $native->review($settings, Minimums::of($settings));
         }

@@ -16,7 +16,7 @@ $host->cgroup(limit: 512, usage: 100)->oomKills(1);
 check('a hold at 0 does not stop the queue', pick($manager->cycle(0), 'final', 'oom_backoff_ceiling'), [1, 0]);
 
 $host->worker(201, 'default', 56);
-check('and never a second', $manager->cycle(1)['final'] <= 1);
+check('it keeps that one, and gets no second', $manager->cycle(1)['final'], 1);
 ?>
 --EXPECT--
 ok

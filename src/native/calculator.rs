@@ -42,10 +42,12 @@ impl Calculator {
         &mut self,
         settings: Settings,
         manager: bool,
+        metered: bool,
         metrics: Option<&ZendHashTable>,
     ) -> bool {
         let faked = metrics.map(faked::reading);
         process::with(|process| {
+            process.monitor.set_metered(metered);
             process.with_context(&settings, manager, |monitor, context| {
                 let reading = faked.unwrap_or_else(|| {
                     self.host.take_if(|host| host.root() != monitor.root());

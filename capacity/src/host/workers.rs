@@ -74,15 +74,24 @@ impl Watcher {
                 alive[place] |= pid == owner;
             }
         }
-        let mut alive = alive.into_iter();
-        workers.retain(|_| alive.next() == Some(true));
 
         let mut probed = FxHashSet::default();
-        for worker in &mut workers {
+        for (worker, _) in workers.iter_mut().zip(&alive).filter(|(_, alive)| **alive) {
             if probed.insert(worker.workload.clone()) {
                 worker.cpu = reader.stat(worker.pid).map(|stat| stat.cpu);
             }
         }
+        // A parent is credited with a child's time only once that child has ended.
+        for (pid, role) in self.tree.roles() {
+            if let Role::Descendant { worker } = role
+                && let Some(cpu) = places.get(worker).and_then(|&at| workers[at].cpu.as_mut())
+                && let Some(stat) = reader.stat(pid)
+            {
+                cpu.children += stat.cpu.own + stat.cpu.children;
+            }
+        }
+        let mut alive = alive.into_iter();
+        workers.retain(|_| alive.next() == Some(true));
         (!files.exhausted).then_some(workers)
     }
 

@@ -5,8 +5,9 @@ use std::path::PathBuf;
 
 use serde_json::Value;
 
+use super::costs::estimate;
 use super::warnings::Warnings;
-use super::{Context, Monitor, estimate};
+use super::{Context, Monitor};
 use crate::host::Host;
 use crate::host::files::Files;
 use crate::host::tree::Owner;

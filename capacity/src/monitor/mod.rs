@@ -1,6 +1,7 @@
 //! One process's view of its host and its workers: reads when it is time to, and hands the
 //! readings to sizing. All the calculators and resolvers of a process share one.
 
+mod costs;
 mod explain;
 mod warnings;
 
@@ -17,12 +18,13 @@ use crate::host::workers::Watcher;
 use crate::host::{Extras, Host};
 use crate::reading::{Pid, Reading, Worker};
 use crate::report::findings::Finding;
-use crate::settings::{self, Config, Declared, Ignored, Limits};
-use crate::sizing::calculator::{self, CACHE_SECONDS, Calculator, Capacity, Request};
-use crate::sizing::estimate::{Estimate, Origin};
+use crate::settings::{Config, Ignored, Limits};
+use crate::sizing::calculator::{CACHE_SECONDS, Calculator, Capacity, Request};
+use crate::sizing::estimate::Estimate;
 use crate::sizing::pool::Pool;
 use crate::sizing::resolver::Resolver;
 use crate::sizing::scopes::Scopes;
+use costs::{estimate, reread_defaults, resolve};
 use warnings::Warnings;
 
 /// Workers that were read this recently need not be read again to go with a reading of usage.
@@ -81,6 +83,11 @@ impl Monitor {
 
     pub fn pool(&self) -> &Pool {
         &self.pool
+    }
+
+    /// Says whether the package's own manager is running, with laravel-queue-metrics behind it.
+    pub fn set_metered(&mut self, metered: bool) {
+        self.pool.metered = metered;
     }
 
     /// What has not been logged yet.
@@ -275,63 +282,4 @@ impl Monitor {
 /// The URI of the ECS task metadata, from the environment.
 pub fn ecs_uri() -> Option<String> {
     std::env::var(ecs::VARIABLE).ok()
-}
-
-fn resolve(
-    context: &Context<impl Config>,
-    workload: &str,
-    queue: &[u8],
-    limits: &Limits,
-    pool: &Pool,
-    warnings: &mut Warnings,
-) -> Estimate {
-    let mut ignored = Vec::new();
-    let declared = Declared::read(context.config, queue, &mut ignored);
-    let resolved = context.resolver.resolve(workload, declared, limits, pool);
-    warnings.extend(ignored.iter().map(Finding::ignored));
-    let (mb, cores) = (resolved.set_aside_mb, resolved.set_aside_cores);
-    warnings.extend(mb.map(|mb| Finding::memory_set_aside(workload, mb)));
-    warnings.extend(cores.map(|cores| Finding::cpu_set_aside(workload, cores)));
-    resolved.estimate
-}
-
-/// What a calculation for `workload` would charge for each worker.
-fn estimate(
-    context: &Context<impl Config>,
-    workload: &str,
-    limits: &Limits,
-    pool: &Pool,
-    warnings: &mut Warnings,
-) -> Estimate {
-    let queue = workload
-        .split_once(':')
-        .map_or(workload, |(_, queue)| queue);
-    let resolved = resolve(context, workload, queue.as_bytes(), limits, pool, warnings);
-    let request = Request {
-        workload: Some(workload),
-        manager: context.manager,
-        ..Request::new(0, resolved)
-    };
-    calculator::cost(&request, pool)
-}
-
-/// The package's own `ResourceEstimate::globalDefault()` reads `1Gi` as 1 MB, or not at all.
-fn reread_defaults(estimate: &mut Estimate, config: &impl Config, limits: &Limits) {
-    let defaults = [
-        (
-            &mut estimate.memory,
-            "worker_memory_mb_estimate",
-            limits.worker_mb,
-        ),
-        (
-            &mut estimate.cpu,
-            "worker_cpu_core_estimate",
-            limits.worker_cores,
-        ),
-    ];
-    for (figure, key, value) in defaults {
-        if figure.origin == Origin::Default && settings::is_worded(&config.limit(key)) {
-            figure.value = value;
-        }
-    }
 }

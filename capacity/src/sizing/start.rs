@@ -10,6 +10,7 @@ pub enum Rule {
     FirstLook,
     UnseenChildren,
     DoubtedMeasurement,
+    EmptyQueue,
     EmptyPool,
 }
 
@@ -19,6 +20,7 @@ impl Rule {
             Self::FirstLook => "first_look",
             Self::UnseenChildren => "unseen_children",
             Self::DoubtedMeasurement => "doubted_measurement",
+            Self::EmptyQueue => "empty_queue",
             Self::EmptyPool => "empty_pool",
         }
     }
@@ -28,6 +30,7 @@ impl Rule {
             Self::FirstLook => "watching a first worker before adding more",
             Self::UnseenChildren => "one at a time until the jobs' child processes have been seen",
             Self::DoubtedMeasurement => "one at a time until workers disprove the measured cost",
+            Self::EmptyQueue => "a queue with no worker admits one",
             Self::EmptyPool => "an empty pool admits one worker",
         }
     }
@@ -78,13 +81,31 @@ impl Situation<'_> {
 
     /// Whether this is a manager with no worker, and with memory for one.
     pub fn must_admit_one(&self, free_mb: f64) -> bool {
-        // A remembered peak that does not fit must not stop the queue's lighter jobs for an hour.
-        let low_mb = self
-            .profile
-            .filter(|_| self.rests_on_watching())
-            .map(|p| p.shape().low_mb);
-        let needed_mb = low_mb.unwrap_or(self.memory.value);
+        let needed_mb = self.first_worker_mb().unwrap_or(self.memory.value);
         self.request.manager && self.request.host_workers <= 0 && needed_mb <= free_mb
+    }
+
+    /// Whether only a remembered peak keeps this queue from its first worker.
+    pub fn is_starved(&self, free_mb: f64) -> bool {
+        let unserved = self
+            .profile
+            .is_some_and(|profile| profile.census.workers == 0);
+        let room_mb = free_mb - self.pool.ledger().reserve.peak_mb;
+        self.leads()
+            && self.request.workload.is_some()
+            && self.request.host_workers > 0
+            && unserved
+            && self.first_worker_mb().is_some_and(|mb| mb <= room_mb)
+    }
+
+    /// The room that a workload's only worker needs, where its cost is a peak that we remember.
+    /// If waiting cannot make room for that peak, it must not stop the lighter jobs for an hour.
+    fn first_worker_mb(&self) -> Option<f64> {
+        let shape = self.profile.filter(|_| self.rests_on_watching())?.shape();
+        let live = self.pool.profiles().filter(|(_, p)| p.census.workers > 0);
+        let cannot_shrink = self.request.host_workers <= live.count() as i64;
+        let in_vain = cannot_shrink || shape.peak_mb > self.limit_mb;
+        Some(if in_vain { shape.low_mb } else { shape.peak_mb })
     }
 
     /// In a cluster, a low ceiling would pass for a full host and ask for more hosts.
@@ -98,14 +119,17 @@ impl Situation<'_> {
         self.profile.is_some_and(|profile| profile.look.is_over())
     }
 
-    /// laravel-queue-metrics misses children and boot peaks. Where one kill takes the manager
-    /// too, a batch that rests on its word alone would be killed again at every restart.
+    /// laravel-queue-metrics misses children and peaks, and its figures outlive a restart. Anyone
+    /// else's are believed, unless one kill would take the manager too.
     fn unproven(&self) -> bool {
         match self.memory.origin {
             Origin::Default => true,
             Origin::Config => false,
             Origin::Measured => {
-                self.oom_group || self.memory.value <= MIN_MB || self.rests_on_watching()
+                self.pool.metered
+                    || self.oom_group
+                    || self.memory.value <= MIN_MB
+                    || self.rests_on_watching()
             }
         }
     }

@@ -74,7 +74,9 @@ fn no_argument_or_setting_admits_a_worker_that_does_not_fit() {
 
         let memory = &scene.reading.memory;
         let free = memory.cgroups.iter().chain(&memory.host);
-        let free_mb = free.map(|limit| limit.free_mb()).fold(f64::MAX, f64::min);
+        let free_mb = free
+            .map(|limit| limit.limit_mb - limit.used_mb)
+            .fold(f64::MAX, f64::min);
         let mut each_mb = capacity.memory.per_worker.value;
         if capacity.rule == Some(Rule::EmptyPool) {
             // It takes no account of CPU, or of a peak that is only remembered.
@@ -88,6 +90,10 @@ fn no_argument_or_setting_admits_a_worker_that_does_not_fit() {
                 cores <= capacity.cpu.spare_cores,
                 "seed {seed}: {capacity:?}"
             );
+        }
+        if capacity.rule == Some(Rule::EmptyQueue) {
+            assert_eq!(added, 1, "seed {seed}");
+            each_mb = 1.0;
         }
         let fits = each_mb >= 1.0 && added as f64 * each_mb <= free_mb;
         assert!(fits, "seed {seed}: {free_mb} MB free, {capacity:?}");

@@ -162,4 +162,9 @@ fn children_that_are_never_seen_slow_growth_until_the_high_water_mark_shows_thei
         (inferred.memory.per_worker.value, inferred.rule),
         (750.0, None)
     );
+    let later = manager.after(&[0; 25]);
+    assert!(
+        later.memory.per_worker.value < 200.0,
+        "the mark may have been page cache"
+    );
 }

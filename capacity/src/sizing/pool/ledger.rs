@@ -20,6 +20,7 @@ pub struct Ledger {
     settling_mb: Vec<f64>,
     next_worker_mb: FxHashMap<Workload, f64>,
     heaviest: Option<Workload>,
+    heaviest_live: Option<Workload>,
     /// The usage that was not the workers', at the last reading and at the one before.
     others_mb: [Option<f64>; 2],
 }
@@ -61,6 +62,11 @@ impl Pool {
         let profile = self.profile(workload)?;
         let known = self.ledger.next_worker_mb.get(workload).copied();
         Some((profile, known.unwrap_or(profile.shape().peak_mb)))
+    }
+
+    /// As [`Self::next_worker`], for the heaviest workload that has a worker now.
+    pub fn next_live_worker(&self) -> Option<(&Profile, f64)> {
+        self.next_worker(Some(self.ledger.heaviest_live.as_deref()?))
     }
 
     /// Notes the usage that goes with the last reading of the workers.
@@ -111,13 +117,15 @@ impl Pool {
             let next_mb = profile.census.next_worker_mb(profile.shape());
             ledger.next_worker_mb.insert(workload.clone(), next_mb);
         }
-        let weight =
-            |profile: &Profile| (profile.census.workers > 0, profile.shape().peak_mb as u64);
-        let heaviest = self
-            .profiles
-            .iter()
-            .max_by_key(|(_, profile)| weight(profile));
-        ledger.heaviest = heaviest.map(|(workload, _)| workload.clone());
+        let heaviest = |at_least: usize| {
+            let profiles = self
+                .profiles
+                .iter()
+                .filter(|(_, p)| p.census.workers >= at_least);
+            let heaviest = profiles.max_by_key(|(_, profile)| profile.shape().peak_mb as u64);
+            heaviest.map(|(workload, _)| workload.clone())
+        };
+        (ledger.heaviest, ledger.heaviest_live) = (heaviest(0), heaviest(1));
         self.ledger = ledger;
     }
 }

@@ -27,15 +27,21 @@ impl Look {
         if peak_mb > self.grew.1 * GROWTH {
             self.grew = (now, peak_mb);
         }
+        // A slow boot has long pauses.
+        let steady = now - self.grew.0 >= STEADY_SECONDS.max((self.grew.0 - began) / 2.0);
         match self.workers {
             Some(at_first) if booted > at_first.max(self.booted) => self.busy_at = Some(now),
             Some(_) => self.busy_at = self.busy_at.filter(|&at| now - at < MEMORY_SECONDS),
-            None if now - self.grew.0 >= STEADY_SECONDS || now - began >= LONGEST_SECONDS => {
+            None if steady || now - began >= LONGEST_SECONDS => {
                 self.workers = Some(workers);
             }
             None => {}
         }
         self.booted = booted;
+    }
+
+    pub fn seconds(&self, now: f64) -> f64 {
+        self.began.map_or(0.0, |began| now - began)
     }
 
     pub fn is_over(&self) -> bool {

@@ -26,6 +26,9 @@ pub const MAX_REMEMBERED: usize = 1024;
 /// Less than this above the known peaks is the kernel's own bookkeeping.
 const WATERMARK_NOISE_MB: f64 = 16.0;
 
+/// The share of a limit at which the kernel is reclaiming cache to stay under it.
+const FULL: f64 = 0.98;
+
 #[derive(Clone, Debug, Default)]
 pub struct Pool {
     /// Oldest first.
@@ -41,6 +44,8 @@ pub struct Pool {
     ledger: Ledger,
     /// The memory limit, when every measured job ran under it.
     pub limit_mb: Option<f64>,
+    /// The measurements are laravel-queue-metrics': the package's own manager is running.
+    pub metered: bool,
 }
 
 impl Pool {
@@ -107,9 +112,14 @@ impl Pool {
         for (workload, workers) in by_workload {
             let profile = self.profiles.entry(workload.clone()).or_default();
             profile.observe(now, &workers);
-            profile.conclude(now);
         }
         self.forget(now);
+        for profile in self.profiles.values_mut() {
+            // What was inferred of children expires, with or without a live worker.
+            if profile.last_seen == now || profile.children.exist() {
+                profile.conclude(now);
+            }
+        }
         self.find_floor();
     }
 
@@ -132,8 +142,11 @@ impl Pool {
         let before_mb =
             std::mem::replace(&mut self.watermark_mb, watermark.map(|mark| mark.peak_mb));
         let risen = watermark.filter(|mark| before_mb.is_some_and(|before| mark.peak_mb > before));
-        // What a vanished worker held would look like somebody's child.
-        if let Some(watermark) = risen.filter(|_| vanished.is_empty()) {
+        // Page cache fills a cgroup to its limit, and so would pass for a child. So would what a
+        // vanished worker held.
+        let limits = &reading.memory.cgroups;
+        let is_full = |mark: &Watermark| limits.iter().any(|l| mark.peak_mb > l.limit_mb * FULL);
+        if let Some(watermark) = risen.filter(|mark| vanished.is_empty() && !is_full(mark)) {
             self.infer_children(now, watermark);
         }
         if kills.is_some() || risen.is_some() {

@@ -12,6 +12,9 @@ use crate::sizing::estimate::{Estimate, Figure, MIN_CORES, MIN_MB, Origin, Typic
 /// A younger worker is still loading, and what it holds says nothing yet.
 const BOOT_SECONDS: f64 = 1.0;
 
+/// A job may take its memory late, so a guess stands until workers have been watched this long.
+const JOB_SECONDS: f64 = 9.0;
+
 /// CPU time comes in ticks of 10 ms, so a shorter span is mostly rounding.
 const CPU_SPAN_SECONDS: f64 = 0.9;
 
@@ -86,7 +89,7 @@ impl Profile {
 
     /// The defaults that the package ships are guesses. Workers seen at work replace them.
     pub fn instead_of_guess(&self, mut estimate: Estimate) -> Estimate {
-        if !self.look.saw_jobs() {
+        if !self.look.saw_jobs() || self.look.seconds(self.last_seen) < JOB_SECONDS {
             return estimate;
         }
         let guessed = |figure: Figure, guess| figure == Figure::new(guess, Origin::Default);
@@ -150,7 +153,7 @@ impl Profile {
         }
     }
 
-    /// The OOM killer took `victims` of `workers`, each of which needed `needed_mb` or so.
+    /// The OOM killer took `victims` workers, each of which needed `needed_mb` or so.
     pub(super) fn learn_from_kill(&mut self, now: f64, needed_mb: f64, victims: usize) {
         let floor = TypicalPeak {
             mb: needed_mb,

@@ -2,12 +2,16 @@
 //!
 //! The order of the floating-point operations decides results at the edges, and is the package's.
 
+mod figures;
+
 use rustc_hash::FxHashMap;
+
+pub use figures::{ByCpu, ByMemory, Capacity, Factor, Request};
 
 use super::cpu_load::{ASSUMED_PERCENT, CpuLoad};
 use super::estimate::{Estimate, Figure, MIN_CORES, Origin};
-use super::pool::{Pool, Settling};
-use super::scopes::{Kind, Scopes};
+use super::pool::{Pool, Profile, Settling};
+use super::scopes::Scopes;
 use super::start::{Rule, Situation};
 use crate::reading::{Pid, Reading};
 use crate::settings::Limits;
@@ -17,100 +21,6 @@ pub const CACHE_SECONDS: f64 = 4.0;
 
 /// The ceiling when nothing can be read.
 pub const BLIND_WORKERS: i64 = 5;
-
-#[derive(Clone, Copy, Debug)]
-pub struct Request<'a> {
-    /// The workers that the caller counts, which may be one queue's only.
-    pub current: i64,
-    pub host_workers: i64,
-    pub estimate: Estimate,
-    pub workload: Option<&'a str>,
-    /// A measurement of that workload which the estimate leaves out.
-    pub set_aside_mb: Option<f64>,
-    /// The caller's own list of settling workers, with their pids where it has them.
-    pub settling: Option<&'a [Option<Pid>]>,
-    pub oom_ceiling: Option<i64>,
-    pub manager: bool,
-}
-
-impl Request<'_> {
-    /// From a caller that is not a manager and says nothing more.
-    pub fn new(current: i64, estimate: Estimate) -> Self {
-        Self {
-            current,
-            host_workers: current,
-            estimate,
-            workload: None,
-            set_aside_mb: None,
-            settling: None,
-            oom_ceiling: None,
-            manager: false,
-        }
-    }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Factor {
-    Cpu,
-    Memory,
-    Balanced,
-}
-
-impl Factor {
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Cpu => "cpu",
-            Self::Memory => "memory",
-            Self::Balanced => "balanced",
-        }
-    }
-}
-
-#[derive(Clone, Copy, Debug)]
-pub struct Capacity {
-    pub workers: i64,
-    pub factor: Factor,
-    pub cpu: ByCpu,
-    pub memory: ByMemory,
-    pub oom_ceiling: Option<i64>,
-    pub rule: Option<Rule>,
-}
-
-#[derive(Clone, Copy, Debug)]
-pub struct ByCpu {
-    pub workers: i64,
-    pub max_percent: i64,
-    pub percent: f64,
-    pub cores: f64,
-    pub reserve_cores: f64,
-    /// These two are negative when there is less than none.
-    pub spare_percent: f64,
-    pub spare_cores: f64,
-    pub per_worker: Figure,
-}
-
-#[derive(Clone, Copy, Debug)]
-pub struct ByMemory {
-    pub workers: i64,
-    pub max_percent: i64,
-    pub scope: Kind,
-    pub capped_by: Option<Kind>,
-    pub limit_mb: f64,
-    pub used_mb: f64,
-    pub settling: Settling,
-    /// The part of the settling charge that is for workers which we watch.
-    pub watched_charge_mb: f64,
-    /// What the reserve for peaks took from the headroom.
-    pub reserve_mb: f64,
-    pub headroom_mb: f64,
-    pub per_worker: Figure,
-}
-
-impl ByMemory {
-    pub fn percent_of_limit(&self, mb: f64) -> f64 {
-        (mb / self.limit_mb) * 100.0
-    }
-}
 
 #[derive(Clone, Debug, Default)]
 pub struct Calculator {
@@ -208,13 +118,20 @@ impl Calculator {
         {
             (rule, memory.workers) = (Some(caution), request.current + added);
         }
+        let free_mb = scopes.free_mb(|_| 0.0);
+        if memory.workers == request.current && situation.is_starved(free_mb) {
+            (rule, memory.workers) = (Some(Rule::EmptyQueue), memory.workers.saturating_add(1));
+        }
         let mut workers = cpu.workers.min(memory.workers).max(0);
         let mut factor = factor(&cpu, &memory);
-        if let Some(ceiling) = request.oom_ceiling.filter(|&ceiling| ceiling < workers) {
+        // A hold at none must not take back the worker that the empty pool admitted.
+        let kept = i64::from(request.manager && request.host_workers > 0);
+        let hold = request.oom_ceiling.map(|ceiling| ceiling.max(kept));
+        if let Some(ceiling) = hold.filter(|&ceiling| ceiling < workers) {
             (workers, factor, rule) = (ceiling, Factor::Memory, None);
             memory.workers = memory.workers.min(ceiling);
         }
-        if workers == 0 && situation.must_admit_one(scopes.free_mb(|_| 0.0)) {
+        if workers == 0 && situation.must_admit_one(free_mb) {
             (workers, rule) = (1, Some(Rule::EmptyPool));
             (cpu.workers, memory.workers) = (cpu.workers.max(1), memory.workers.max(1));
         }
@@ -288,7 +205,8 @@ pub fn cost(request: &Request, pool: &Pool) -> Estimate {
         Some(workload) => {
             if let Some(profile) = pool.profile(workload) {
                 estimate.memory = estimate.memory.floored_at(profile.floor());
-                if request.manager {
+                // Where jobs are metered, a default means that none has ended yet.
+                if request.manager && !pool.metered {
                     estimate = profile.instead_of_guess(estimate);
                 }
             }
@@ -335,11 +253,22 @@ fn peak_room_mb(
     let ledger = pool.ledger();
     let free_mb =
         scopes.free_mb(peak_margin_mb) - ledger.reserve.peak_mb - ledger.doubt_mb() - owed_mb;
-    let (peak_mb, first_mb) =
-        next.map_or((0.0, 0.0), |(profile, mb)| (profile.shape().peak_mb, mb));
-    // Each new worker is charged its peak, but the first only what it adds to the plausible peak.
-    let discount_mb = peak_mb - first_mb;
-    (free_mb + discount_mb) * (per_worker_mb / peak_mb).min(1.0)
+    let room_mb = |next: Option<(&Profile, f64)>| {
+        let (peak_mb, first_mb) =
+            next.map_or((0.0, 0.0), |(profile, mb)| (profile.shape().peak_mb, mb));
+        // Each new worker is charged its peak, but the first only what it adds to the plausible peak.
+        (free_mb + (peak_mb - first_mb)) * (per_worker_mb / peak_mb).min(1.0)
+    };
+    match request.workload {
+        Some(_) => room_mb(next),
+        // A heavy workload that is only remembered slows the others down, but does not stop them.
+        None => {
+            let live = pool
+                .next_live_worker()
+                .map(|live| room_mb(Some(live)).min(per_worker_mb));
+            live.into_iter().fold(room_mb(next), f64::max)
+        }
+    }
 }
 
 /// What peaks leave free under a limit, for page tables and the like.
