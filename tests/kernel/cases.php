@@ -13,7 +13,13 @@ return [
     'parent-limit' => new KeepsUp($defaults->with(['limit-on' => 'parent'])),
     'sawtooth' => new KeepsUp($longJobs->with(['spike-mb' => 140])),
     'child' => new KeepsUp($longJobs->with(['child-mb' => 170])),
-    'cold-start' => new KeepsUp($defaults->with(['worker-mb' => 260, 'oom-group' => 1, 'quiet-seconds' => 0])),
+    'cold-start' => new KeepsUp($defaults->with([
+        'worker-mb' => 260,
+        // Longer than a cycle, so that a first reading finds the worker half grown.
+        'boot-seconds' => 3,
+        'oom-group' => 1,
+        'quiet-seconds' => 0,
+    ])),
     'busy-node' => new KeepsUp($defaults->with(['worker-mb' => 24, 'quota-cores' => 1, 'busy-cores' => 2])),
     'saturated-quota' => new StopsAtQuota($defaults->with([
         'worker-mb' => 24,

@@ -31,7 +31,8 @@ final class RunsLaravel extends Check
             'no kill' => $kills === 0,
             'a pool that grew' => $workers > 1,
             "a pool that the cgroup's memory held back" =>
-                str_contains($output, '(cgroup)') && str_contains($output, 'constrained by memory'),
+                str_contains($output, '(cgroup)')
+                    && str_contains($output, "Final Capacity: {$workers} workers (constrained by memory)"),
         ]);
     }
 

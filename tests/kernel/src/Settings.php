@@ -37,7 +37,7 @@ final class Settings
         'wanted-workers' => 30,
         'min-workers' => 1,
         'calls' => '4.4',
-        'measured' => 0,
+        'measured' => 1,
         'bootstrap' => '',
     ];
 
