@@ -139,7 +139,8 @@ fn locate(
             let point = mount.point.strip_prefix("/").ok()?;
             let below = path.strip_prefix(&mount.top).ok()?;
             let mut parts = point.components().chain(below.components());
-            (parts.all(|part| part != Component::ParentDir)).then(|| (root.join(point), below))
+            (parts.all(|part| matches!(part, Component::Normal(_))))
+                .then(|| (root.join(point), below))
         })
         // The table also lists mounts that are covered, or closed to this user.
         .max_by_key(|(point, below)| (point.join(below).is_dir(), below.components().count()))?;

@@ -81,16 +81,14 @@ fn a_mount_of_the_whole_tree_that_cannot_be_entered_gives_way_to_the_containers_
 }
 
 #[test]
-fn a_mount_point_never_leads_out_of_the_root() {
-    let mountinfo = b"2 1 0:2 / /../elsewhere rw - cgroup2 cgroup2 rw\n";
-    let layout = Layout::new(
-        Path::new("/host"),
-        b"0::/\n",
-        mountinfo,
-        &mut Files::default(),
-    );
+fn a_mount_never_leads_out_of_the_root() {
+    for (top, point) in [("/", "/../elsewhere"), ("", "/sys/fs/cgroup")] {
+        let mountinfo = format!("2 1 0:2 {top} {point} rw - cgroup2 cgroup2 rw\n");
+        let (root, mut files) = (Path::new("/host"), Files::default());
+        let layout = Layout::new(root, b"0::/queue\n", mountinfo.as_bytes(), &mut files);
 
-    assert!(layout.memory.levels.is_empty());
+        assert!(layout.memory.levels.is_empty(), "{layout:?}");
+    }
 }
 
 #[test]
