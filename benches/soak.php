@@ -2,7 +2,8 @@
 
 /**
  * Runs a manager's cycle over and over while workers start and die, on queue names that never repeat.
- * Fails unless memory and descriptors are flat after the warm-up.
+ * Fails unless memory and descriptors are flat over the second half. The first is a warm-up: the bounded tables
+ * fill by 25,000 cycles, and their hash maps double once more, for deleted slots, at around 250,000.
  *
  *     php -d extension=target/release/libqueue_autoscale.so benches/soak.php [CYCLES]
  */
@@ -14,9 +15,6 @@ use Cbox\LaravelQueueAutoscale\Scaling\DTOs\SettlingWorker;
 use Cbox\LaravelQueueAutoscale\Scaling\ResourceEstimateResolver;
 use Cbox\LaravelQueueAutoscale\Workers\WorkerMemoryPeakReader;
 
-// Long enough for every bounded table to fill.
-const WARM_UP_CYCLES = 50_000;
-
 const REPORT_CYCLES = 25_000;
 
 const POOL_SIZE = 8;
@@ -26,7 +24,7 @@ const CYCLES_PER_WORKER = 20;
 // A worker is a shell that waits for its input to close, by itself or through a child.
 const SCRIPTS = ['read line', 'cat; exit'];
 
-// Over a million cycles, RSS shows a leak of one byte a cycle.
+// In a run of a million, RSS shows a leak of two bytes a cycle.
 const ALLOWED_GROWTH = ['rss_kb' => 768, 'heap_kb' => 16, 'descriptors' => 0];
 
 $manager = new class {
@@ -112,8 +110,8 @@ function usage(): array
 }
 
 $cycles = (int) ($argv[1] ?? 1_000_000);
-if ($cycles < (WARM_UP_CYCLES + REPORT_CYCLES)) {
-    fprintf(STDERR, "Give at least %d cycles.\n", WARM_UP_CYCLES + REPORT_CYCLES);
+if ($cycles < (4 * REPORT_CYCLES)) {
+    fprintf(STDERR, "Give at least %d cycles.\n", 4 * REPORT_CYCLES);
     exit(2);
 }
 
@@ -131,7 +129,7 @@ for ($done = 1; $done <= $cycles; $done++) {
     }
     $usage = usage();
     vprintf("%10d %10d %10d %12d\n", [$done, ...array_values($usage)]);
-    $warm ??= $done >= WARM_UP_CYCLES ? $usage : null;
+    $warm ??= $done >= ($cycles / 2) ? $usage : null;
     foreach ($warm ?? [] as $figure => $before) {
         $growth[$figure] = max($growth[$figure], $usage[$figure] - $before);
     }
