@@ -112,6 +112,8 @@ impl Resolver {
             let mut turns: Vec<u64> = self.measured.values().map(|entry| entry.turn).collect();
             let (_, &mut oldest_kept, _) = turns.select_nth_unstable(MAX_MEASURED / 4);
             self.measured.retain(|_, entry| entry.turn >= oldest_kept);
+            // Otherwise the slots of removed entries would in time double the table.
+            self.measured.shrink_to_fit();
         }
         self.turn = self.turn.saturating_add(1);
         let entry = self.measured.entry(workload.to_owned()).or_default();
