@@ -3,7 +3,7 @@
 /**
  * Runs a manager's cycle over and over while workers start and die, on queue names that never repeat.
  * Fails unless memory and descriptors are flat over the second half. The first is a warm-up: the bounded tables
- * fill by 25,000 cycles, and their hash maps double once more, for deleted slots, at around 250,000.
+ * fill early, but RSS moves by a few MB either way for some hundred thousand cycles more.
  *
  *     php -d extension=target/release/libqueue_autoscale.so benches/soak.php [CYCLES]
  */
