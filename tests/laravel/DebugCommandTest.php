@@ -41,6 +41,7 @@ final class DebugCommandTest extends TestCase
         $this->assertStringStartsWith("Its own output\n\n=== Capacity (queue_autoscale) ===\n", $output);
         $this->assertSame(1, substr_count($output, '=== Capacity'));
         $this->assertStringStartsWith('700 of 2000 MB used', $this->row('Memory limit: cgroup', $output));
+        $this->assertMatchesRegularExpression('/Memory limit: cgroup.*\n\| Also within: host/', $output);
         $this->assertSame('database:default', $this->row('Queue', $output));
         $this->assertSame('7 (bound by: memory)', $this->row('Host ceiling', $output));
         $this->assertStringContainsString('# used 700 MB   = reserved 300 MB   . free 1000 MB', $output);

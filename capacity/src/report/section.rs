@@ -34,7 +34,9 @@ pub fn lines(report: &Value) -> Vec<String> {
 
 fn rows(report: &Value) -> Vec<(String, String)> {
     let mut rows = Vec::new();
-    for scope in list(&report["memory"]["scopes"]) {
+    let mut scopes = Vec::from_iter(list(&report["memory"]["scopes"]));
+    scopes.sort_by_key(|scope| scope["primary"] != true);
+    for scope in scopes {
         let (used, limit) = (number(&scope["used_mb"]), number(&scope["limit_mb"]));
         let applies = if scope["primary"] == true {
             "Memory limit"
