@@ -10,11 +10,6 @@ mod takeover;
 use ext_php_rs::prelude::*;
 use ext_php_rs::zend::php_sapi_name;
 
-const _: () = assert!(
-    !ext_php_rs::PHP_ZTS,
-    "queue_autoscale needs a PHP without thread safety (NTS)"
-);
-
 const SUCCESS: i32 = 0;
 
 fn startup(_kind: i32, module: i32) -> i32 {

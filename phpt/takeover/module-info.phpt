@@ -19,4 +19,7 @@ OOM kills => 3
 
 Directive => Local Value => Master Value
 queue_autoscale.enabled => 1 => 1
+queue_autoscale.admission => 1 => 1
+queue_autoscale.any_version => 0 => 0
 queue_autoscale.root => %s => /
+queue_autoscale.record_dir => %s => /dev/shm

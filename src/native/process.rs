@@ -1,5 +1,6 @@
 //! What all the calculators and resolvers of a process share. It is made on first use.
 
+use std::mem::ManuallyDrop;
 use std::sync::Weak;
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 use std::time::Instant;
@@ -12,8 +13,12 @@ use parking_lot::{Mutex, Once};
 use super::settings::Settings;
 use crate::ini;
 
-/// Boxed, so that a process which never sizes anything pays for one pointer.
-static PROCESS: Mutex<Option<Box<Process>>> = Mutex::new(None);
+thread_local! {
+    /// One for each thread, because under ZTS each serves its own request. Boxed, so that a thread
+    /// which never sizes anything pays for one pointer. `forget` empties it: a destructor could run
+    /// after PHP has unloaded this library.
+    static PROCESS: ManuallyDrop<Mutex<Option<Box<Process>>>> = const { ManuallyDrop::new(Mutex::new(None)) };
+}
 
 pub struct Process {
     forks: u32,
@@ -53,32 +58,36 @@ impl Process {
 
 /// `work` must not allocate through the engine: its fatal errors jump past the unlocking.
 pub fn with<T>(work: impl FnOnce(&mut Process) -> T) -> T {
-    let mut slot = PROCESS.lock();
-    let forks = forks();
-    let process = ini::with_root(|root| {
-        // A fork has none of its parent's workers, and another root is another host.
-        slot.take_if(|known| known.forks != forks || known.monitor.root().as_os_str() != root);
-        slot.get_or_insert_with(|| {
-            Box::new(Process {
-                forks,
-                monitor: Monitor::new(root, monitor::ecs_uri().as_deref()),
-                resolver: Weak::new(),
-                last: LastCalculation::default(),
+    PROCESS.with(|slot| {
+        let mut slot = slot.lock();
+        let forks = forks();
+        let process = ini::with_root(|root| {
+            // A fork has none of its parent's workers, and another root is another host.
+            slot.take_if(|known| known.forks != forks || known.monitor.root().as_os_str() != root);
+            slot.get_or_insert_with(|| {
+                Box::new(Process {
+                    forks,
+                    monitor: Monitor::new(root, monitor::ecs_uri().as_deref()),
+                    resolver: Weak::new(),
+                    last: LastCalculation::default(),
+                })
             })
-        })
-    });
-    work(process)
+        });
+        work(process)
+    })
 }
 
 /// What has not been logged yet.
 pub fn take_warnings() -> Vec<String> {
-    let mut slot = PROCESS.lock();
-    slot.as_mut()
-        .map_or_else(Vec::new, |process| process.monitor.take_warnings())
+    PROCESS.with(|slot| {
+        slot.lock()
+            .as_mut()
+            .map_or_else(Vec::new, |process| process.monitor.take_warnings())
+    })
 }
 
 pub fn forget() {
-    PROCESS.lock().take();
+    PROCESS.with(|slot| slot.lock().take());
 }
 
 /// Seconds on the monotonic clock.
