@@ -11,6 +11,7 @@ use Symfony\Component\Process\Process;
 use Tests\Support\Folder;
 use Tests\Support\Php;
 use Tests\Support\QuietHost;
+use Tests\Support\RedisServer;
 
 /**
  * Runs the real manager from the given app's vendor/ in a throw-away app with a Redis of its own.

@@ -24,11 +24,13 @@ final readonly class QuietHost
         'memory.usage_in_bytes' => "268435456\n",
     ];
 
+    public string $root;
     private Folder $folder;
 
     public function __construct()
     {
         $this->folder = new Folder();
+        $this->root = $this->folder->path;
         symlink('/proc', "{$this->folder->path}/proc");
         preg_match_all('/^\S+ (\S+) cgroup2? /m', file_get_contents('/proc/self/mounts'), $mounts);
         foreach ($mounts[1] ?: ['/sys/fs/cgroup'] as $point) {

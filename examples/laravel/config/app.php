@@ -6,6 +6,7 @@ return [
     'name' => 'queue_autoscale example',
     'env' => 'local',
     'timezone' => 'UTC',
+    'maintenance' => ['driver' => 'file'],
     'providers' => [
         Illuminate\Bus\BusServiceProvider::class,
         Illuminate\Cache\CacheServiceProvider::class,
@@ -14,6 +15,7 @@ return [
         Illuminate\Foundation\Providers\ConsoleSupportServiceProvider::class,
         Illuminate\Foundation\Providers\FoundationServiceProvider::class,
         Illuminate\Queue\QueueServiceProvider::class,
+        Illuminate\Redis\RedisServiceProvider::class,
         App\AppServiceProvider::class,
     ],
 ];

@@ -3,6 +3,6 @@
 declare(strict_types=1);
 
 return [
-    'default' => 'array',
-    'stores' => ['array' => ['driver' => 'array']],
+    'default' => 'file',
+    'stores' => ['file' => ['driver' => 'file', 'path' => storage_path('framework/cache')]],
 ];

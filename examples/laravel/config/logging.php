@@ -5,7 +5,7 @@ declare(strict_types=1);
 return [
     'default' => 'stack',
     'channels' => [
-        'stack' => ['driver' => 'stack', 'channels' => ['stderr']],
-        'stderr' => ['driver' => 'single', 'path' => 'php://stderr'],
+        'stack' => ['driver' => 'stack', 'channels' => ['single']],
+        'single' => ['driver' => 'single', 'path' => env('EXAMPLE_LOG', 'php://stderr')],
     ],
 ];

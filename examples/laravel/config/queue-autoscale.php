@@ -5,7 +5,7 @@ declare(strict_types=1);
 return [
     'limits' => [
         'max_cpu_percent' => 85,
-        'max_memory_percent' => 85,
+        'max_memory_percent' => (float) env('EXAMPLE_MAX_MEMORY_PERCENT', 85),
         'worker_memory_mb_estimate' => 128,
         'worker_cpu_core_estimate' => 0.2,
         'reserve_cpu_cores' => 0.2,

@@ -9,5 +9,5 @@ use Illuminate\Foundation\Console\Kernel as ConsoleKernel;
 final class Kernel extends ConsoleKernel
 {
     /** @var list<class-string> */
-    protected $commands = [SuperviseCommand::class];
+    protected $commands = [PushCommand::class, SuperviseCommand::class];
 }

@@ -2,7 +2,7 @@
 
 declare(strict_types=1);
 
-namespace Tests\Package;
+namespace Tests\Support;
 
 use RuntimeException;
 use Symfony\Component\Process\Process;
