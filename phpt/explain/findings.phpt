@@ -30,8 +30,8 @@ foreach (['ecs-v2-hidden-task-limit', 'v1-unlimited-4k-pages'] as $unlimited) {
 }
 finds('k8s-quarter-core', ['oom_group' => ['memory.oom.group'], 'cpu_admits_no_worker' => ['0.25', 'reserve_cpu_cores']]);
 finds('k8s-quarter-core', ['oom_group' => []], ['limits' => ['reserve_cpu_cores' => 0]]);
-finds('cache-active-file', ['working_set_is_cache' => ['1500 MB', '1900 MB']]);
-finds('cache-dentry-slab', ['working_set_is_cache' => ['1400 MB', '1750 MB']]);
+finds('cache-active-file', []);
+finds('cache-dentry-slab', []);
 finds('vm-no-limits', ['setting_ignored' => ['max_cpu_percent', 'lots']], ['limits' => ['max_cpu_percent' => 'lots']]);
 
 $minimum = fn(int $workers) => ['queues' => ['video' => ['workers' => ['min' => $workers], 'resources' => ['memory_mb' => 400]]]];

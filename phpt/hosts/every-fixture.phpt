@@ -4,7 +4,7 @@ Every host among the fixtures is read as labelled
 <?php
 require __DIR__ . '/../support/app.inc';
 
-check('the fixtures are there', count(Root::fixtures()), 34);
+check('the fixtures are there', count(Root::fixtures()), 41);
 foreach (array_keys(Root::fixtures()) as $name) {
     Root::of($name);
     check($name, reading(), labelled($name));

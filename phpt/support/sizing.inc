@@ -113,6 +113,7 @@ function reading(?CapacityCalculator $calculator = null): array
 function labelled(string $fixture, mixed ...$changes): array
 {
     $expect = [...Root::fixtures()[$fixture]['expect'], ...$changes];
+    unset($expect['max_workers_at_most'], $expect['memory_workers_at_least'], $expect['finding']);
     foreach (['memory_limit_mb', 'memory_used_mb', 'cores'] as $key) {
         $expect[$key] = (float) $expect[$key];
     }

@@ -14,6 +14,7 @@ pub fn reading(metrics: &ZendHashTable) -> Option<Reading> {
         Some(Limit {
             limit_mb: limit_mb.filter(|&mb| mb > 0.0)?,
             used_mb: used_mb?.max(0.0),
+            reclaimable_mb: 0.0,
             source: source.clone(),
         })
     };
@@ -33,6 +34,7 @@ pub fn reading(metrics: &ZendHashTable) -> Option<Reading> {
             ..Memory::default()
         },
         cpu: figure("cpu_percent").map(CpuSample::Percent),
+        spare_tasks: None,
         oom_kills: metrics.get("oom_kills").and_then(|kills| kills.long()),
         oom_group: false,
         in_container: false,

@@ -42,7 +42,12 @@ pub fn quota(layout: &Layout, files: &mut Files) -> Option<Quota> {
 }
 
 /// What the owner of the quota has used, and how long we were kept from a CPU.
-pub fn quota_sample(layout: &Layout, depth: usize, files: &mut Files) -> Option<CpuSample> {
+pub fn quota_sample(
+    layout: &Layout,
+    depth: usize,
+    cpus: f64,
+    files: &mut Files,
+) -> Option<CpuSample> {
     let stat = layout.cpu.levels.get(depth).map(|l| l.join("cpu.stat"));
     let stat = stat
         .and_then(|file| files.record_at(&file))
@@ -67,6 +72,7 @@ pub fn quota_sample(layout: &Layout, depth: usize, files: &mut Files) -> Option<
         used,
         throttled: throttled.unwrap_or(0.0),
         waiting: waiting.unwrap_or(0.0),
+        cpus,
     })
 }
 

@@ -10,14 +10,24 @@ pub const VARIABLE: &str = "ECS_CONTAINER_METADATA_URI_V4";
 
 const BUDGET: Duration = Duration::from_millis(1800);
 const MAX_REPLY_BYTES: u64 = 1 << 20;
+/// The share of a task that parts a sidecar from a main container.
+const SIDECAR_SHARE: f64 = 0.25;
 const FIRST_RETRY_SECONDS: f64 = 10.0;
 const LAST_RETRY_SECONDS: f64 = 300.0;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct TaskLimits {
-    /// The task's limit, less those that its other containers declare.
+    /// The task's limit, less those that its other containers declare, unless they overlap ours.
     pub memory_mb: Option<f64>,
     pub vcpus: Option<f64>,
+    pub overlap: Option<Overlap>,
+}
+
+/// The other containers' hard limits were too large to take off, so their use is not counted.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Overlap {
+    pub task_mb: f64,
+    pub others_mb: f64,
 }
 
 impl TaskLimits {
@@ -64,6 +74,10 @@ impl Endpoint {
             }
         }
         self.limits
+    }
+
+    pub fn overlap(&self) -> Option<Overlap> {
+        self.limits?.overlap
     }
 
     /// Why there are no limits yet.
@@ -121,26 +135,41 @@ impl Task {
 
     /// `own_id` costs a request, so it is called only when a container declares a limit.
     pub fn limits(&self, own_id: impl FnOnce() -> Option<String>) -> TaskLimits {
-        let positive = |value: Option<f64>| value.filter(|&value| value > 0.0);
         let task = self.limits.unwrap_or_default();
-        let memory_mb = positive(task.memory_mb).map(|task_mb| {
-            let declared: Vec<(&Container, f64)> = (self.containers.iter().flatten())
-                .filter(|container| container.known_status.as_deref() != Some("STOPPED"))
-                .filter_map(|container| Some((container, positive(container.limits?.memory_mb)?)))
-                .collect();
-            let own_id = (!declared.is_empty()).then(own_id).flatten();
-            let others_mb: f64 = (declared.iter())
-                .filter(|(container, _)| own_id.is_none() || container.docker_id != own_id)
-                .map(|(_, mb)| mb)
-                .sum();
-            // Limits that leave us nothing are ceilings that the others cannot all reach.
-            positive(Some(task_mb - others_mb)).unwrap_or(task_mb)
-        });
-        TaskLimits {
-            memory_mb,
+        let mut limits = TaskLimits {
             vcpus: positive(task.cpu),
-        }
+            ..TaskLimits::default()
+        };
+        let Some(task_mb) = positive(task.memory_mb) else {
+            return limits;
+        };
+        let declared: Vec<(&Container, f64)> = (self.containers.iter().flatten())
+            .filter(|container| container.known_status.as_deref() != Some("STOPPED"))
+            .filter_map(|container| Some((container, positive(container.limits?.memory_mb)?)))
+            .collect();
+        let own_id = (!declared.is_empty()).then(own_id).flatten();
+        let (ours, others): (Vec<_>, Vec<_>) = (declared.into_iter())
+            .partition(|(container, _)| own_id.is_some() && container.docker_id == own_id);
+        let others_mb: f64 = others.iter().map(|(_, mb)| mb).sum();
+
+        // Only reservations must add up. Hard limits that leave us less than we need are
+        // ceilings and not shares, though a sidecar's is small enough to set aside anyway.
+        let sidecar_mb = task_mb * SIDECAR_SHARE;
+        let needed_mb = match (ours.first(), &own_id) {
+            (Some(&(_, own_mb)), _) => own_mb.min(task_mb - sidecar_mb),
+            (None, Some(_)) => sidecar_mb,
+            (None, None) => 0.0,
+        };
+        let left_mb = positive(Some(task_mb - others_mb)).filter(|&mb| mb >= needed_mb);
+        limits.memory_mb = Some(left_mb.unwrap_or(task_mb));
+        limits.overlap =
+            (left_mb.is_none() && own_id.is_some()).then_some(Overlap { task_mb, others_mb });
+        limits
     }
+}
+
+fn positive(value: Option<f64>) -> Option<f64> {
+    value.filter(|&value| value > 0.0)
 }
 
 /// Each phase has a share of the time: with one overall timeout, ureq would start a thread.

@@ -1,7 +1,41 @@
-//! One count of OOM kills for a process that may be moved between cgroups.
+//! The counters of OOM kills.
 
 use std::path::{Path, PathBuf};
 
+use super::files::Files;
+use super::keys;
+use super::layout::Layout;
+use super::memory::{self, Names};
+
+/// The counter that covers this process, with the folder that holds it.
+pub fn count<'a>(layout: &'a Layout, proc: &'a Path, files: &mut Files) -> Option<(&'a Path, i64)> {
+    let names = Names::of(&layout.memory);
+    for level in &layout.memory.levels {
+        if let Some(events) = files.record_at(&level.join(names.events)) {
+            return Some((level, parse(events)?));
+        }
+        // A level above our own counts the kills of others.
+        if memory::accounts(names, level, files) {
+            return None;
+        }
+    }
+    // So does the machine's counter, for a container.
+    if layout.in_container || layout.meminfo_is_a_guests {
+        return None;
+    }
+    Some((proc, of_machine(proc, files)?))
+}
+
+pub fn of_machine(proc: &Path, files: &mut Files) -> Option<i64> {
+    let proc = files.folder(proc)?;
+    parse(files.table(&proc, "vmstat")?)
+}
+
+fn parse(counters: &[u8]) -> Option<i64> {
+    keys::count(counters, "oom_kill")?.try_into().ok()
+}
+
+/// One count for a process that may be moved between cgroups.
 #[derive(Clone, Debug, Default)]
 pub struct Kills {
     cgroup: Option<PathBuf>,

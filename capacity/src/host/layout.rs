@@ -15,6 +15,16 @@ pub const MAX_DEPTH: usize = 64;
 
 const CONTAINER_PATHS: [&str; 5] = ["docker", "kubepods", "/ecs", "containerd", "libpod"];
 
+/// A v1 controller, or `None` for v2, and a file that shows it to be there.
+const LONE_FILES: [(Option<&str>, &str); 6] = [
+    (Some("memory"), "memory.limit_in_bytes"),
+    (Some("cpu"), "cpu.cfs_quota_us"),
+    (Some("cpuacct"), "cpuacct.usage"),
+    (Some("pids"), "pids.max"),
+    (None, "memory.max"),
+    (None, "cpu.max"),
+];
+
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub enum Version {
     V1,
@@ -27,6 +37,8 @@ pub struct Hierarchy {
     pub version: Version,
     /// This process's cgroup first, then each ancestor up to the mount point.
     pub levels: Vec<PathBuf>,
+    /// Its line of `/proc/<pid>/cgroup`. As a path, its ancestors are the lines of `levels`.
+    pub line: Option<PathBuf>,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -35,9 +47,13 @@ pub struct Layout {
     pub cpu: Hierarchy,
     /// Where v1 counts CPU time, which need not be where it keeps the quota.
     pub cpuacct: Hierarchy,
+    pub pids: Hierarchy,
     /// v2, which has pressure files even where the controllers are on v1.
     pub unified: Hierarchy,
+    /// Not under lxcfs, where `/proc/meminfo` is already the container's own.
     pub in_container: bool,
+    /// lxcfs shows a guest its own memory in `/proc/meminfo`.
+    pub meminfo_is_a_guests: bool,
     /// lxcfs numbers the CPUs that it shows from zero, whatever the affinity mask calls them.
     pub renumbers_cpus: bool,
 }
@@ -49,6 +65,15 @@ struct Mount {
     point: PathBuf,
     /// None for v2.
     controllers: Option<Vec<String>>,
+}
+
+impl Mount {
+    fn has(&self, controller: Option<&str>) -> bool {
+        match (&self.controllers, controller) {
+            (Some(names), Some(controller)) => names.iter().any(|name| name == controller),
+            (names, controller) => names.is_none() && controller.is_none(),
+        }
+    }
 }
 
 impl Layout {
@@ -69,6 +94,8 @@ impl Layout {
         if mounts.is_empty() {
             mounts = usual_mounts(&groups);
         }
+        add_lone_files(root, &mut mounts);
+        let meminfo_is_a_guests = type_at(&table, "/proc/meminfo").is_some();
 
         let mut find = |controller| locate(root, controller, &groups, &mounts, files);
         let unified = find(None).unwrap_or_default();
@@ -77,7 +104,9 @@ impl Layout {
             memory: on_either("memory"),
             cpu: on_either("cpu"),
             cpuacct: on_either("cpuacct"),
-            in_container: in_container(&groups, &table),
+            pids: on_either("pids"),
+            in_container: !meminfo_is_a_guests && in_container(&groups, &table),
+            meminfo_is_a_guests,
             renumbers_cpus: type_at(&table, "/proc/stat").is_some_and(|it| it.starts_with("fuse")),
             unified,
         }
@@ -111,6 +140,22 @@ fn usual_mounts(groups: &[ProcessCGroup]) -> Vec<Mount> {
     groups.iter().map(mount).collect()
 }
 
+/// Some platforms, such as Heroku, mount no cgroup and put a plain file where the limit would be.
+fn add_lone_files(root: &Path, mounts: &mut Vec<Mount>) {
+    for (controller, file) in LONE_FILES {
+        let point = Path::new("/sys/fs/cgroup").join(controller.unwrap_or_default());
+        let known = |mount: &Mount| mount.point == point || mount.has(controller);
+        let folder = root.join(point.strip_prefix("/").unwrap_or(&point));
+        if !mounts.iter().any(known) && folder.join(file).is_file() {
+            mounts.push(Mount {
+                top: "/".into(),
+                point,
+                controllers: controller.map(|name| vec![name.to_owned()]),
+            });
+        }
+    }
+}
+
 /// The v1 hierarchy of a controller, or the v2 hierarchy for `None`.
 fn locate(
     root: &Path,
@@ -119,20 +164,14 @@ fn locate(
     mounts: &[Mount],
     files: &mut Files,
 ) -> Option<Hierarchy> {
-    let listed = |names: &[String]| names.iter().any(|name| Some(name.as_str()) == controller);
     let group = groups.iter().find(|group| match controller {
-        Some(_) => listed(&group.controllers),
+        Some(controller) => group.controllers.iter().any(|name| name == controller),
         None => group.hierarchy == 0,
     });
     let path = group.map(|group| as_path(&group.pathname));
     let (point, below) = mounts
         .iter()
-        .filter(|mount| {
-            mount
-                .controllers
-                .as_deref()
-                .map_or(controller.is_none(), listed)
-        })
+        .filter(|mount| mount.has(controller))
         .filter_map(|mount| {
             // With no line for this hierarchy, the mount point is the one cgroup we can name.
             let path = path.as_ref().unwrap_or(&mount.top);
@@ -152,6 +191,13 @@ fn locate(
     Some(Hierarchy {
         version: controller.map_or(Version::V2, |_| Version::V1),
         levels: below.ancestors().map(|level| point.join(level)).collect(),
+        line: group.map(|group| {
+            let controllers = group.controllers.join(",");
+            as_path(&format!(
+                "{}:{controllers}:{}",
+                group.hierarchy, group.pathname
+            ))
+        }),
     })
 }
 
@@ -174,11 +220,9 @@ fn as_path(text: &str) -> PathBuf {
     OsString::from_vec(text.chars().map(|byte| byte as u8).collect()).into()
 }
 
-/// Not under lxcfs, where `/proc/meminfo` is already the container's own.
 fn in_container(groups: &[ProcessCGroup], table: &[MountInfo]) -> bool {
     let named = |group: &ProcessCGroup| CONTAINER_PATHS.iter().any(|n| group.pathname.contains(n));
-    type_at(table, "/proc/meminfo").is_none()
-        && (type_at(table, "/") == Some("overlay") || groups.iter().any(named))
+    type_at(table, "/") == Some("overlay") || groups.iter().any(named)
 }
 
 fn type_at<'a>(table: &'a [MountInfo], point: &str) -> Option<&'a str> {

@@ -1,5 +1,6 @@
 //! Reads `/proc` and the cgroups under a root folder.
 
+mod cache;
 pub mod cpu;
 pub mod cpu_set;
 pub mod ecs;
@@ -7,20 +8,27 @@ pub mod files;
 pub mod keys;
 mod kills;
 pub mod layout;
+pub mod machine;
 pub mod memory;
 pub mod process;
+mod resident;
+mod tasks;
 pub mod tree;
 pub mod workers;
 
+use std::hash::BuildHasher;
+use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 
-use crate::reading::{Cores, CpuSample, Limit, Memory, Pid, Reading, Source};
+use crate::reading::{CgroupIds, Cores, CpuSample, Memory, Pid, Reading, Source};
 use cpu::Quota;
 use cpu_set::CpuSet;
 use ecs::TaskLimits;
 use files::{Files, Folder};
 use kills::Kills;
-use layout::Layout;
+use layout::{Layout, Version};
+use machine::Machine;
+use memory::{Cgroups, Usage};
 
 /// The host as one process sees it.
 #[derive(Clone, Debug)]
@@ -34,6 +42,8 @@ pub struct Host {
     /// The layout holds for as long as the process stays in the cgroups it was found for.
     cgroups: Option<Vec<u8>>,
     layout: Layout,
+    machine: Machine,
+    task_limit_files: Vec<PathBuf>,
     oom_group: bool,
     kills: Kills,
 }
@@ -77,6 +87,8 @@ impl Host {
             status_file,
             cgroups: None,
             layout: Layout::default(),
+            machine: Machine::default(),
+            task_limit_files: Vec::new(),
             oom_group: false,
             kills: Kills::default(),
         }
@@ -92,24 +104,17 @@ impl Host {
         let proc = files.folder(&path)?;
         self.follow_cgroups(&proc, files);
 
-        let meminfo = files.record(&proc, "meminfo").unwrap_or_default();
-        let (total_mb, host) = memory::of_host(meminfo, &self.sources.meminfo);
-        let mut memory = Memory {
-            host,
-            total_mb,
-            ..Memory::default()
-        };
-        let hierarchy = &self.layout.memory;
-        let oom_kills = memory::of_cgroups(hierarchy, &mut memory, extras.watermark, files);
-        let oom_kills = oom_kills.zip(hierarchy.levels.first());
-        let oom_kills = oom_kills.map(|(count, cgroup)| self.kills.carry_on(cgroup, count));
-        memory
-            .cgroups
-            .extend(extras.task.and_then(|task| task_limit(task, &memory)));
+        let (mut memory, _) = self.memory(&proc, extras.task, files);
+        if extras.watermark {
+            memory.watermark = memory::watermark(&self.layout.memory, files);
+        }
+        let oom_kills = kills::count(&self.layout, &self.proc, files)
+            .map(|(folder, count)| self.kills.carry_on(folder, count));
+        let spare_tasks = tasks::spare(&self.task_limit_files, files);
 
         let (cores, cpu) = match self.read_cpu(&proc, extras.task, files) {
             Some(found) => found,
-            None if memory.total_mb.is_none() && memory.cgroups.is_empty() => return None,
+            None if memory.is_unknown() => return None,
             None => (
                 Cores {
                     count: 1.0,
@@ -122,10 +127,89 @@ impl Host {
             memory,
             cores,
             cpu,
+            spare_tasks,
             oom_kills,
             oom_group: self.oom_group,
             in_container: self.layout.in_container,
         })
+    }
+
+    /// The memory of [`Self::read`], alone. `None` when it is unknown or descriptors ran out.
+    pub fn read_memory(&mut self, task: Option<&TaskLimits>, files: &mut Files) -> Option<Memory> {
+        let path = self.proc.clone();
+        let proc = files.folder(&path)?;
+        self.follow_cgroups(&proc, files);
+        let (memory, _) = self.memory(&proc, task, files);
+        (!files.exhausted && !memory.is_unknown()).then_some(memory)
+    }
+
+    /// The raw counter of this process's cgroup, or the machine's where no cgroup counts.
+    pub fn oom_kills(&mut self, files: &mut Files) -> Option<i64> {
+        let path = self.proc.clone();
+        self.follow_cgroups(&files.folder(&path)?, files);
+        let (_, count) = kills::count(&self.layout, &self.proc, files)?;
+        (!files.exhausted).then_some(count)
+    }
+
+    /// Every OOM kill on the machine, whichever limit caused it.
+    pub fn machine_oom_kills(&self, files: &mut Files) -> Option<i64> {
+        kills::of_machine(&self.proc, files)
+    }
+
+    pub fn cgroup_ids(&mut self, files: &mut Files) -> CgroupIds {
+        let path = self.proc.clone();
+        let Some(proc) = files.folder(&path) else {
+            return CgroupIds::default();
+        };
+        self.follow_cgroups(&proc, files);
+        let (_, limiting) = self.memory(&proc, None, files);
+        let own = memory::own_level(&self.layout.memory, files);
+        CgroupIds {
+            own: own.and_then(|level| folder_id(level)).unwrap_or(0),
+            limiting: limiting.and_then(|level| folder_id(level)).unwrap_or(0),
+        }
+    }
+
+    /// With the cgroup that has the tightest limit.
+    fn memory(
+        &self,
+        proc: &Folder,
+        task: Option<&TaskLimits>,
+        files: &mut Files,
+    ) -> (Memory, Option<&PathBuf>) {
+        let hierarchy = &self.layout.memory;
+        let v1 = hierarchy.version == Version::V1;
+        let meminfo = self.machine.read(proc, &self.sources.meminfo, v1, files);
+        let mut memory = Memory {
+            host: meminfo.host,
+            commit: meminfo.commit,
+            total_mb: meminfo.total_mb,
+            ..Memory::default()
+        };
+        let cgroups = Cgroups {
+            hierarchy,
+            proc: &self.proc,
+            kernel: meminfo.kernel,
+        };
+        let limiting = cgroups.read(&mut memory, files);
+
+        // An ECS task's limit counts only where the host and every cgroup are looser.
+        let task_mb = task.and_then(|task| task.memory_mb).filter(|&task_mb| {
+            let cgroups = memory.cgroups.iter().map(|limit| limit.limit_mb);
+            cgroups.chain(memory.total_mb).all(|mb| task_mb < mb)
+        });
+        // A task's limit, or one configured for a container, does not govern the host's usage.
+        if memory.own_mb.is_none() && (task_mb.is_some() || self.layout.in_container) {
+            memory.own_mb = cgroups.of_processes(0, files).map(|usage| usage.used_mb);
+        }
+        if let Some(limit_mb) = task_mb {
+            let own = memory.own_mb.map(|used_mb| Usage {
+                used_mb,
+                reclaimable_mb: memory.own_reclaimable_mb,
+            });
+            (memory.cgroups).push(Usage::under(own, limit_mb, ecs::VARIABLE.into()));
+        }
+        (memory, limiting)
     }
 
     fn follow_cgroups(&mut self, proc: &Folder, files: &mut Files) {
@@ -139,6 +223,8 @@ impl Host {
             .unwrap_or_default()
             .to_vec();
         self.layout = Layout::new(&self.root, &cgroups, &mountinfo, files);
+        self.machine = Machine::new(proc, self.layout.meminfo_is_a_guests, files);
+        self.task_limit_files = tasks::limit_files(&self.layout.pids, files);
         self.oom_group = memory::kills_as_group(&self.layout.memory, files);
         let complete = !files.exhausted && files.refusals.is_empty();
         self.cgroups = complete.then_some(cgroups);
@@ -181,7 +267,8 @@ impl Host {
         if let Some(quota) = quota
             && cpus.is_none_or(|(count, _)| quota.cores.count < count as f64)
         {
-            let sample = cpu::quota_sample(&self.layout, quota.depth, files);
+            let cpus = cpus.map_or(quota.cores.count.ceil(), |(count, _)| count as f64);
+            let sample = cpu::quota_sample(&self.layout, quota.depth, cpus, files);
             return Some((quota.cores, sample));
         }
         let (count, source) = cpus?;
@@ -196,20 +283,12 @@ impl Host {
     }
 }
 
-/// An ECS task's limit, unless the host or a cgroup is already as tight.
-fn task_limit(task: &TaskLimits, memory: &Memory) -> Option<Limit> {
-    let limit_mb = task.memory_mb?;
-    let mut known = memory
-        .cgroups
-        .iter()
-        .map(|limit| limit.limit_mb)
-        .chain(memory.total_mb);
-    let used_mb = memory
-        .own_mb
-        .or(memory.host.as_ref().map(|host| host.used_mb))?;
-    known.all(|mb| limit_mb < mb).then(|| Limit {
-        limit_mb,
-        used_mb,
-        source: ecs::VARIABLE.into(),
-    })
+/// A cgroup has one device and inode in every namespace, and a new inode when it is made again.
+fn folder_id(folder: &Path) -> Option<u64> {
+    let folder = folder.metadata().ok()?;
+    Some(
+        rustc_hash::FxBuildHasher
+            .hash_one((folder.dev(), folder.ino()))
+            .max(1),
+    )
 }

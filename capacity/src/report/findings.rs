@@ -101,7 +101,6 @@ pub fn of_host(reading: &Reading, limits: &Limits, minimums: &[Minimum]) -> Vec<
         oom_group(reading),
         cpu_admits_none(reading, limits),
         minimum_too_large(&scopes, limits, minimums),
-        mostly_cache(reading, &scopes),
     ];
     found.into_iter().flatten().collect()
 }
@@ -161,22 +160,6 @@ fn minimum_too_large(scopes: &Scopes, limits: &Limits, minimums: &[Minimum]) -> 
             largest.worker_mb
         );
         Finding::new("minimum_does_not_fit", "", message)
-    })
-}
-
-/// Only where the cache is large enough to cost workers.
-fn mostly_cache(reading: &Reading, scopes: &Scopes) -> Option<Finding> {
-    let (cache_mb, scope) = (reading.memory.reclaimable_mb, scopes.primary);
-    let counted = matches!(scope.kind, Kind::Cgroup | Kind::Configured);
-    (counted && cache_mb > scope.used_mb / 2.0 && cache_mb > scope.limit_mb / 4.0).then(|| {
-        let message = format!(
-            "{:.0} MB of the {:.0} MB working set is reclaimable cache, which counts as used and \
-             keeps the pool small. Have jobs delete the files that they have finished with, or \
-             raise the limit or limits.max_memory_percent.",
-            cache_mb.min(scope.used_mb),
-            scope.used_mb
-        );
-        Finding::new("working_set_is_cache", "", message)
     })
 }
 

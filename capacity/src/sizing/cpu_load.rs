@@ -71,16 +71,19 @@ fn span(before: CpuSample, after: CpuSample, seconds: f64, cores: f64) -> Span {
                 used: used0,
                 throttled: throttled0,
                 waiting: waiting0,
+                ..
             },
             Quota {
                 used,
                 throttled,
                 waiting,
+                cpus,
             },
         ) => {
             let used = used - used0;
+            let throttled = (throttled - throttled0) / cpus;
             // Pressure includes the time spent throttled, so the two are not added.
-            let starved = (throttled - throttled0).max(waiting - waiting0).max(0.0);
+            let starved = throttled.max(waiting - waiting0).max(0.0);
             if used < 0.0 {
                 Span::Broken
             } else if seconds < MIN_SECONDS && used / cores < MIN_SECONDS {

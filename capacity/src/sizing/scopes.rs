@@ -9,6 +9,8 @@ pub enum Kind {
     Configured,
     Cgroup,
     Host,
+    /// What strict overcommit lets processes allocate. Never the primary scope.
+    Commit,
     Fallback,
 }
 
@@ -18,6 +20,7 @@ impl Kind {
             Self::Configured => "configured",
             Self::Cgroup => "cgroup",
             Self::Host => "host",
+            Self::Commit => "commit",
             Self::Fallback => "fallback",
         }
     }
@@ -28,6 +31,8 @@ pub struct Scope<'a> {
     pub kind: Kind,
     pub limit_mb: f64,
     pub used_mb: f64,
+    /// See [`Limit::reclaimable_mb`].
+    pub reclaimable_mb: f64,
     pub source: &'a str,
 }
 
@@ -37,12 +42,18 @@ impl<'a> Scope<'a> {
             kind,
             limit_mb: limit.limit_mb,
             used_mb: limit.used_mb,
+            reclaimable_mb: limit.reclaimable_mb,
             source: &limit.source,
         }
     }
 
+    /// What a new worker cannot have.
+    pub fn taken_mb(&self) -> f64 {
+        self.used_mb - self.reclaimable_mb
+    }
+
     pub fn free_mb(&self) -> f64 {
-        self.limit_mb - self.used_mb
+        self.limit_mb - self.taken_mb()
     }
 }
 
@@ -60,13 +71,17 @@ impl<'a> Scopes<'a> {
             .host
             .as_ref()
             .map(|host| Scope::new(Kind::Host, host));
-        let used_mb = memory.own_mb.or(host.map(|host| host.used_mb));
-        let configured = configured_mb.zip(used_mb).map(|(limit_mb, used_mb)| Scope {
-            kind: Kind::Configured,
-            limit_mb,
-            used_mb,
-            source: "queue-autoscale.limits.memory_limit_mb",
-        });
+        let own = memory.own_mb.map(|mb| (mb, memory.own_reclaimable_mb));
+        let usage = own.or(host.map(|host| (host.used_mb, host.reclaimable_mb)));
+        let configured = configured_mb
+            .zip(usage)
+            .map(|(limit_mb, (used_mb, reclaimable_mb))| Scope {
+                kind: Kind::Configured,
+                limit_mb,
+                used_mb,
+                reclaimable_mb,
+                source: "queue-autoscale.limits.memory_limit_mb",
+            });
         let cgroup = (memory.cgroups.iter())
             .min_by(|a, b| {
                 a.limit_mb
@@ -83,6 +98,7 @@ impl<'a> Scopes<'a> {
                 kind: Kind::Fallback,
                 limit_mb,
                 used_mb: limit_mb / 2.0,
+                reclaimable_mb: 0.0,
                 source: "assumed",
             }
         });
@@ -105,13 +121,17 @@ impl<'a> Scopes<'a> {
             .cgroups
             .iter()
             .map(|limit| Scope::new(Kind::Cgroup, limit));
+        let commit = (self.memory.commit.iter()).map(|limit| Scope::new(Kind::Commit, limit));
         let fallback = Some(self.primary).filter(|scope| scope.kind == Kind::Fallback);
-        host.chain(cgroups).chain(self.configured).chain(fallback)
+        host.chain(cgroups)
+            .chain(self.configured)
+            .chain(fallback)
+            .chain(commit)
     }
 
     /// The room under `percent` of the primary scope, and the scope that has less free, if any.
     pub fn headroom(&self, percent: i64) -> (f64, Option<Kind>) {
-        let mut room = self.primary.limit_mb * (percent as f64 / 100.0) - self.primary.used_mb;
+        let mut room = self.primary.limit_mb * (percent as f64 / 100.0) - self.primary.taken_mb();
         let mut capped_by = None;
         for scope in self.all().filter(|scope| *scope != self.primary) {
             if scope.free_mb() < room {

@@ -3,6 +3,8 @@
 use capacity::reading::CpuSample;
 use capacity::sizing::cpu_load::CpuLoad;
 
+const CPUS: f64 = 16.0;
+
 fn ticks(busy: u64, total: u64) -> CpuSample {
     CpuSample::Ticks { busy, total }
 }
@@ -12,6 +14,7 @@ fn quota(used: f64, throttled: f64, waiting: f64) -> CpuSample {
         used,
         throttled,
         waiting,
+        cpus: CPUS,
     }
 }
 
@@ -36,13 +39,22 @@ fn usage_is_a_share_of_the_quota() {
 
 #[test]
 fn time_spent_throttled_or_waiting_counts_as_used() {
-    assert_eq!(percent_of_quota(4.0, 2.0, 0.0), 50.0);
+    assert_eq!(percent_of_quota(4.0, 2.0 * CPUS, 0.0), 50.0);
     assert_eq!(percent_of_quota(4.0, 0.0, 4.0), 75.0);
 }
 
 #[test]
+fn throttled_time_is_a_sum_over_the_cpus() {
+    let mut load = CpuLoad::default();
+    load.observe(0.0, quota(0.0, 0.0, 0.0), 4.0);
+    load.observe(100.0, quota(160.0, 64.0, 0.0), 4.0);
+
+    assert_eq!(load.percent().map(f64::round), Some(44.0));
+}
+
+#[test]
 fn throttled_time_is_not_counted_again_as_waiting() {
-    assert_eq!(percent_of_quota(4.0, 2.0, 2.0), 50.0);
+    assert_eq!(percent_of_quota(4.0, 2.0 * CPUS, 2.0), 50.0);
 }
 
 #[test]

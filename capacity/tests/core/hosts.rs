@@ -56,6 +56,7 @@ fn quota_sample(used: f64) -> Option<CpuSample> {
         used,
         throttled: 2.0,
         waiting: 0.0,
+        cpus: 4.0,
     })
 }
 

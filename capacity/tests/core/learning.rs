@@ -53,6 +53,7 @@ impl Manager {
                 cgroups: vec![Limit {
                     limit_mb: 4000.0,
                     used_mb,
+                    reclaimable_mb: 0.0,
                     source: "test".into(),
                 }],
                 watermark: Some(Watermark {
@@ -66,6 +67,7 @@ impl Manager {
                 source: "test".into(),
             },
             cpu: Some(CpuSample::Percent(5.0)),
+            spare_tasks: None,
             oom_kills: None,
             oom_group: false,
             in_container: true,

@@ -212,6 +212,7 @@ fn idle_host(rng: &mut Rng) -> Reading {
     let limit = |source: &str, limit_mb, used_mb| Limit {
         limit_mb,
         used_mb,
+        reclaimable_mb: 0.0,
         source: source.into(),
     };
     let cgroup = limit("memory.max", between(rng, 256.0, host_mb), own_mb);
@@ -232,6 +233,7 @@ fn idle_host(rng: &mut Rng) -> Reading {
             source: "cpu.max".into(),
         },
         cpu: Some(CpuSample::Percent(rng.f64() * 100.0)),
+        spare_tasks: None,
         oom_kills: Some(0),
         oom_group: rng.bool(),
         in_container: true,

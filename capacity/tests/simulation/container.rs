@@ -122,6 +122,7 @@ impl Container {
                 cgroups: vec![Limit {
                     limit_mb: self.limit_mb,
                     used_mb,
+                    reclaimable_mb: 0.0,
                     source: source.into(),
                 }],
                 own_mb: Some(used_mb),
@@ -136,6 +137,7 @@ impl Container {
                 source: source.into(),
             },
             cpu: Some(CpuSample::Percent(10.0)),
+            spare_tasks: None,
             oom_kills: Some(self.kills as i64),
             oom_group: self.workload == Workload::OomGroup,
             in_container: true,
