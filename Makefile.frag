@@ -1,5 +1,5 @@
 cargo_target = $(top_builddir)/target/php-$(QUEUE_AUTOSCALE_PHP_MINOR)
-cargo_inputs = Cargo.toml Cargo.lock build.rs capacity/Cargo.toml capacity/src php src
+cargo_inputs = .cargo Cargo.toml Cargo.lock build.rs capacity/Cargo.toml capacity/src php src
 
 # Real prerequisites, so that `sudo make install` does not look for root's cargo.
 $(phplibdir)/queue_autoscale.so: Makefile $(shell find $(addprefix $(top_srcdir)/,$(cargo_inputs)) -type f)

@@ -5,6 +5,9 @@ use std::fmt::Write;
 use std::path::Path;
 use std::{env, fs};
 
+const NOT_LINUX: &str =
+    "queue_autoscale builds only for Linux, because it reads /proc and cgroups.";
+
 /// Each folder of `php/`, with the `Role` of its classes.
 const FOLDERS: [(&str, &str); 3] = [
     ("replaced", "Replaced"),
@@ -13,6 +16,10 @@ const FOLDERS: [(&str, &str); 3] = [
 ];
 
 fn main() -> Result<(), Box<dyn Error>> {
+    if env::var("CARGO_CFG_TARGET_OS")? != "linux" {
+        println!("cargo::error={NOT_LINUX}");
+        return Ok(());
+    }
     println!("cargo::rerun-if-changed=php");
     let mut table = String::from("&[\n");
     for (folder, role) in FOLDERS {

@@ -1,5 +1,8 @@
 dnl There is no C to compile: Makefile.frag has cargo build the module.
 
+AS_CASE([$host_os], [linux*], [],
+  [AC_MSG_ERROR([queue_autoscale builds only for Linux, because it reads /proc and cgroups.])])
+
 AC_PATH_PROG([CARGO], [cargo])
 AS_IF([test -z "$CARGO"], [AC_MSG_ERROR([cargo was not found. Install Rust, and libclang beside it.])])
 
