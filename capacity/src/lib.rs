@@ -6,9 +6,11 @@
 
 #![forbid(unsafe_code)]
 
+pub mod admission;
 pub mod host;
 pub mod monitor;
 pub mod reading;
+pub mod record;
 pub mod report;
 pub mod settings;
 pub mod sizing;

@@ -3,6 +3,7 @@
 mod cache;
 pub mod cpu;
 pub mod cpu_set;
+pub mod descendants;
 pub mod ecs;
 pub mod files;
 pub mod keys;

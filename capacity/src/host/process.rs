@@ -25,11 +25,15 @@ impl Status {
     }
 }
 
+const PF_FORKNOEXEC: u64 = 0x40;
+
 /// The fields of `/proc/<pid>/stat` that sizing needs.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Stat {
     pub is_zombie: bool,
     pub parent: Pid,
+    /// It has not called exec, so it still shares pages with its parent.
+    pub is_fork: bool,
     pub cpu: CpuTime,
     /// Seconds after boot.
     pub started: f64,
@@ -43,11 +47,13 @@ impl Stat {
         let is_zombie = words.next()? == b"Z";
         let mut skip = |fields| keys::number(words.nth(fields)?);
         let parent = skip(0)?.try_into().ok()?;
-        let own = (skip(9)? as f64 + skip(0)? as f64) / ticks;
+        let is_fork = skip(4)? & PF_FORKNOEXEC != 0;
+        let own = (skip(4)? as f64 + skip(0)? as f64) / ticks;
         let children = (skip(0)? as f64 + skip(0)? as f64) / ticks;
         Some(Self {
             is_zombie,
             parent,
+            is_fork,
             cpu: CpuTime { own, children },
             started: skip(4)? as f64 / ticks,
         })

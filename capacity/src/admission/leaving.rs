@@ -1,0 +1,102 @@
+//! Which workers exit to give memory back.
+
+use super::need::Need;
+use super::seat::{Seat, State};
+use super::turn::Pool;
+
+/// Less than this is what any worker gains as it warms up, unless nothing else can make room.
+const BLOATED_MB: f64 = 16.0;
+const SLIGHTLY_BLOATED_MB: f64 = 4.0;
+
+/// How long a spare worker waits before it leaves: when no job can run until some do, when its
+/// memory would let one more run, and when it would not.
+const STUCK_SECONDS: f64 = 1.5;
+const HELPFUL_SECONDS: f64 = 8.0;
+const USELESS_SECONDS: f64 = 60.0;
+
+/// Between two spare workers leaving, so that a short batch does not empty a large pool.
+const SPACING_SECONDS: f64 = 0.5;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Departure {
+    /// It holds memory that jobs left behind.
+    Bloated,
+    /// It only waits, and its manager will start another when there is room.
+    Spare,
+}
+
+impl Pool<'_> {
+    /// Whether we should exit, for the sake of our own claim or of the longest waiter's.
+    /// `left_at` is when a worker last did.
+    pub fn departure(&self, left_at: f64) -> Option<Departure> {
+        let me = self.me;
+        let waiters = self.others().chain([me]).filter(|s| s.is_waiting(self.now));
+        let first = waiters.min_by(|a, b| a.since.total_cmp(&b.since))?;
+        let leaving = self.others().filter(|seat| seat.state == State::Leaving);
+        let coming_mb: f64 = leaving
+            .map(|seat| seat.resting_mb - seat.need.worst_mb)
+            .sum();
+        let missing_mb = self.shortfall_mb(first.need) - coming_mb;
+        let stuck = first.need.worst_mb > self.room_mb() + coming_mb;
+
+        if missing_mb > 0.0 && me.bloat_mb() >= self.bloat_threshold_mb(missing_mb, stuck) {
+            return me.daemon.then_some(Departure::Bloated);
+        }
+        if !self.is_spare(me) {
+            return None;
+        }
+        if stuck {
+            return (self.now - first.since >= STUCK_SECONDS).then_some(Departure::Spare);
+        }
+        let waited = self.now - me.since;
+        if me.state != State::Waiting
+            || waited < HELPFUL_SECONDS
+            || (self.now - left_at).abs() < SPACING_SECONDS
+        {
+            return None;
+        }
+        // One waiter must stay, to take the job.
+        let spare = self
+            .others()
+            .filter(|s| s.managed && s.is_waiting(self.now));
+        let spare_mb: f64 = spare.map(|seat| seat.resting_mb).sum();
+        let helps = missing_mb > 0.0 && missing_mb <= spare_mb;
+        (helps || waited >= USELESS_SECONDS).then_some(Departure::Spare)
+    }
+
+    /// Whether a claim that cannot fit may yet be given room.
+    pub(super) fn someone_will_leave(&self, need: Need) -> bool {
+        let threshold_mb = self.bloat_threshold_mb(self.shortfall_mb(need), true);
+        let mut present = (self.others().chain([self.me])).filter(|s| s.is_responsive(self.now));
+        present.any(|seat| match seat.state {
+            State::Leaving => true,
+            State::Idle | State::Waiting => {
+                seat.daemon && seat.bloat_mb() >= threshold_mb || self.is_spare(seat)
+            }
+            _ => false,
+        })
+    }
+
+    /// The bloat at which a worker leaves. None is enough if all of it would make no difference.
+    fn bloat_threshold_mb(&self, missing_mb: f64, stuck: bool) -> f64 {
+        let suffices = |threshold_mb: f64| {
+            let staying = (self.others().chain([self.me])).filter(|s| s.state != State::Leaving);
+            let bloats = staying.map(Seat::bloat_mb);
+            bloats.filter(|&mb| mb >= threshold_mb).sum::<f64>() >= missing_mb
+        };
+        match (suffices(BLOATED_MB), stuck) {
+            (false, false) => f64::INFINITY,
+            (false, true) if suffices(SLIGHTLY_BLOATED_MB) => SLIGHTLY_BLOATED_MB,
+            _ => BLOATED_MB,
+        }
+    }
+
+    /// A workload's last worker is never spare.
+    fn is_spare(&self, seat: &Seat) -> bool {
+        let stays = |other: &&Seat| {
+            other.workload == seat.workload && other.is_worker() && other.state != State::Leaving
+        };
+        let mut staying = self.others().chain([self.me]).filter(stays);
+        seat.daemon && seat.managed && staying.nth(1).is_some()
+    }
+}

@@ -1,0 +1,20 @@
+//! Decides whether a worker may take a job. Nothing here reads a file or a clock.
+
+pub mod crowd;
+mod leaving;
+pub mod need;
+pub mod seat;
+pub mod sizes;
+pub mod turn;
+
+pub use leaving::Departure;
+
+/// What a job or a worker of unknown size is taken to need.
+pub fn unseen_mb(limit_mb: f64) -> f64 {
+    (limit_mb / 3.0).min(512.0)
+}
+
+/// What claims leave free under a limit: for the kernel's own use, and for error in a measurement.
+pub fn margin_mb(limit_mb: f64) -> f64 {
+    (limit_mb * 0.04).clamp(16.0, 512.0)
+}
