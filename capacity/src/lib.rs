@@ -14,3 +14,4 @@ pub mod record;
 pub mod report;
 pub mod settings;
 pub mod sizing;
+pub mod worker;

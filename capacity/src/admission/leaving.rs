@@ -26,18 +26,21 @@ pub enum Departure {
 }
 
 impl Pool<'_> {
-    /// Whether we should exit, for the sake of our own claim or of the longest waiter's.
-    /// `left_at` is when a worker last did.
-    pub fn departure(&self, left_at: f64) -> Option<Departure> {
+    /// Whether we should exit, for the sake of the longest waiter's claim. `waiting_for` is our own,
+    /// if it does not fit, and `left_at` is when a worker last left.
+    pub fn departure(&self, waiting_for: Option<Need>, left_at: f64) -> Option<Departure> {
+        if waiting_for.is_none() && !self.has_waiters() {
+            return None;
+        }
         let me = self.me;
-        let waiters = self.others().chain([me]).filter(|s| s.is_waiting(self.now));
-        let first = waiters.min_by(|a, b| a.since.total_cmp(&b.since))?;
+        let waiters = self.others().filter(|seat| seat.is_waiting(self.now));
+        let (since, need) = (waiters.map(|seat| (seat.since, seat.need)))
+            .chain(waiting_for.map(|need| (me.since, need)))
+            .min_by(|a, b| a.0.total_cmp(&b.0))?;
         let leaving = self.others().filter(|seat| seat.state == State::Leaving);
-        let coming_mb: f64 = leaving
-            .map(|seat| seat.resting_mb - seat.need.worst_mb)
-            .sum();
-        let missing_mb = self.shortfall_mb(first.need) - coming_mb;
-        let stuck = first.need.worst_mb > self.room_mb() + coming_mb;
+        let coming_mb: f64 = leaving.map(|s| s.resting_mb - s.need.worst_mb).sum();
+        let missing_mb = self.shortfall_mb(need) - coming_mb;
+        let stuck = need.worst_mb > self.room_mb() + coming_mb;
 
         if missing_mb > 0.0 && me.bloat_mb() >= self.bloat_threshold_mb(missing_mb, stuck) {
             return me.daemon.then_some(Departure::Bloated);
@@ -46,10 +49,10 @@ impl Pool<'_> {
             return None;
         }
         if stuck {
-            return (self.now - first.since >= STUCK_SECONDS).then_some(Departure::Spare);
+            return (self.now - since >= STUCK_SECONDS).then_some(Departure::Spare);
         }
         let waited = self.now - me.since;
-        if me.state != State::Waiting
+        if waiting_for.is_none()
             || waited < HELPFUL_SECONDS
             || (self.now - left_at).abs() < SPACING_SECONDS
         {

@@ -70,6 +70,15 @@ impl Met {
 }
 
 impl Workload {
+    pub fn new(app: Key, name: Name<128>, idle_mb: f64) -> Self {
+        Self {
+            app,
+            name,
+            idle_mb,
+            ..Self::default()
+        }
+    }
+
     /// Enough for any of its recent classes. `None` until one has been measured.
     pub fn heaviest(&self, now: f64) -> Option<Need> {
         let needs = self.heaviest.iter().filter_map(|met| met.recent_need(now));

@@ -1,0 +1,218 @@
+//! One worker's side of admission: its seat, from booting to exit. Time is an argument.
+
+use rustc_hash::FxHashMap;
+
+use super::asking::{Look, Ticket};
+use super::audit;
+use super::event::Notice;
+use super::gauges::Gauges;
+use crate::admission::need::Need;
+use crate::admission::seat::{Key, Seat, State};
+use crate::record::rows::{Limit, Workload};
+use crate::record::{self, Entry, Name, Record};
+
+/// How long a reading of the host serves all its workers. Their own growth does not age it.
+const READING_SECONDS: f64 = 0.05;
+
+/// What a worker works on, and for whom.
+#[derive(Clone, Debug)]
+pub struct Role {
+    pub app: Key,
+    /// `connection:queues`, or `connection:group`.
+    pub workload: String,
+    pub daemon: bool,
+    pub managed: bool,
+}
+
+pub struct Claimant {
+    pub(super) seat: Seat,
+    pub(super) workload: String,
+    pub(super) joined_at: Option<f64>,
+    pub(super) limit_mb: f64,
+    pub(super) ticket: Option<Ticket>,
+    pub(super) look: Option<Look>,
+    /// Its last pop gave a job.
+    pub(super) busy: bool,
+    pub(super) class_name: String,
+    /// What the running job claimed as it began.
+    pub(super) claimed: Need,
+    /// The most that a job of unknown size may claim, after going ahead without room.
+    pub(super) spare_mb: f64,
+    /// What each class that it has run has left behind in it.
+    pub(super) kept_mb: FxHashMap<Key, f64>,
+    pub notices: Vec<Notice>,
+}
+
+impl Claimant {
+    /// `located` names the process and its limit.
+    pub fn new(located: Seat, role: Role, idle_mb: f64) -> Self {
+        Self {
+            seat: Seat {
+                app: role.app,
+                workload: record::key(role.app, role.workload.as_bytes()),
+                daemon: role.daemon,
+                managed: role.managed,
+                clean_mb: idle_mb,
+                resting_mb: idle_mb,
+                state: State::Idle,
+                ..located
+            },
+            workload: role.workload,
+            joined_at: None,
+            limit_mb: f64::INFINITY,
+            ticket: None,
+            look: None,
+            busy: false,
+            class_name: String::new(),
+            claimed: Need::default(),
+            spare_mb: 0.0,
+            kept_mb: FxHashMap::default(),
+            notices: Vec::new(),
+        }
+    }
+
+    /// Claims an idle worker's memory for a process that has only begun to boot.
+    pub fn announce(now: f64, located: Seat, record: &mut impl Record) {
+        let seats = record.seats().iter().copied().enumerate();
+        let beside: Vec<(usize, Seat)> = seats.filter(|(_, s)| s.is_beside(&located)).collect();
+        let idle_mb = beside.iter().map(|(_, s)| s.clean_mb).fold(0.0, f64::max);
+        let booting = Seat {
+            state: State::Booting,
+            since: now,
+            seen_at: now,
+            need: Need::exactly(idle_mb),
+            ..located
+        };
+        if let Some((place, _)) = beside.iter().find(|(_, s)| s.state == State::Reserved) {
+            record.put_seat(*place, &Seat::default());
+        }
+        let place = record.own_place();
+        record.put_seat(place, &booting);
+    }
+
+    /// Gives up the seat. A supervisor that restarts every worker gets room kept for the next.
+    pub fn leave(&mut self, now: f64, record: &mut impl Record) {
+        let successor = Seat {
+            state: State::Reserved,
+            since: now,
+            seen_at: now,
+            need: Need::exactly(self.seat.clean_mb),
+            resting_mb: 0.0,
+            growth_mb: 0.0,
+            ..self.seat
+        };
+        let place = record.own_place();
+        record.put_seat(
+            place,
+            &if self.seat.managed {
+                Seat::default()
+            } else {
+                successor
+            },
+        );
+        self.outdate_reading(record);
+    }
+
+    pub fn state(&self) -> State {
+        self.seat.state
+    }
+
+    pub(super) fn enter(&mut self, now: f64, state: State, need: Need) {
+        self.seat = Seat {
+            state,
+            since: now,
+            need,
+            class: 0,
+            growth_mb: 0.0,
+            peak_mb: 0.0,
+            surprising: false,
+            ..self.seat
+        };
+    }
+
+    pub(super) fn publish(&mut self, now: f64, record: &mut impl Record) -> usize {
+        self.seat.seen_at = now;
+        let place = record.own_place();
+        record.put_seat(place, &self.seat);
+        place
+    }
+
+    pub(super) fn workload_row(&self, now: f64, record: &mut impl Record) -> Workload {
+        let key = self.seat.workload;
+        let mut row = record.get(key).unwrap_or_else(|| {
+            Workload::new(self.seat.app, Name::new(&self.workload), self.seat.clean_mb)
+        });
+        row.entry = Entry { key, used_at: now };
+        row
+    }
+
+    /// The limit's row, audited and read again if it is time to.
+    pub(super) fn survey(
+        &mut self,
+        now: f64,
+        record: &mut impl Record,
+        gauges: &mut impl Gauges,
+    ) -> Limit {
+        let is_new = self.joined_at.is_none();
+        if is_new {
+            self.joined_at = Some(now);
+            let mut workload = self.workload_row(now, record);
+            workload.idle_mb = self.seat.clean_mb;
+            record.put(&workload);
+        }
+        let mut limit = audit::limit_of(now, &self.seat, record);
+        let is_due = |then: f64, seconds| is_new || (now - then).abs() >= seconds;
+        let audit_is_due = is_due(limit.kills.audited_at, audit::AUDIT_SECONDS);
+        if audit_is_due || is_due(limit.read_at, READING_SECONDS) {
+            // Both go by the seats, ours included.
+            self.publish(now, record);
+            if audit_is_due {
+                audit::run(now, &self.seat, &mut limit, record, gauges);
+            }
+            self.read_capacity(now, &mut limit, record, gauges);
+            record.put(&limit);
+        }
+        self.limit_mb = limit.limit_mb;
+        limit
+    }
+
+    /// The seats are written a moment after memory is taken or freed, so one reading may be off.
+    /// The lesser of two is used.
+    fn read_capacity(
+        &self,
+        now: f64,
+        limit: &mut Limit,
+        record: &mut impl Record,
+        gauges: &mut impl Gauges,
+    ) {
+        let beside = record
+            .seats()
+            .iter()
+            .filter(|seat| seat.is_beside(&self.seat));
+        let held_mb: f64 = beside.map(Seat::held_mb).sum();
+        let room = gauges.room();
+        let capacity_mb = room.map_or(f64::INFINITY, |room| room.free_mb + held_mb);
+        let is_first = limit.limit_mb == 0.0;
+        let before_mb = if is_first {
+            capacity_mb
+        } else {
+            limit.capacity_mb[0]
+        };
+        limit.capacity_mb = [capacity_mb, before_mb];
+        limit.read_at = now;
+        if let Some(room) = room {
+            limit.limit_mb = room.limit_mb;
+            limit.configured_mb = room.configured_mb.unwrap_or(0.0);
+        }
+    }
+
+    /// Memory that was freed before our seat said so must not be counted as room twice.
+    pub(super) fn outdate_reading(&self, record: &mut impl Record) {
+        if let Some(limit) = record.get::<Limit>(self.seat.pool) {
+            record.put(&Limit {
+                read_at: 0.0,
+                ..limit
+            });
+        }
+    }
+}

@@ -1,0 +1,188 @@
+//! From a pop to the job's end: the claim follows the job, and its size is recorded.
+
+use super::audit;
+use super::claimant::Claimant;
+use super::event::Event;
+use super::gauges::Gauges;
+use crate::admission::need::Need;
+use crate::admission::seat::{Key, State};
+use crate::admission::unseen_mb;
+use crate::record::rows::{Class, Label};
+use crate::record::{self, Entry, Name, Record};
+
+/// A class that only ever fails is measured by its failures, once it has had this many.
+const FAILURES_BELIEVED: u64 = 3;
+
+/// A change of less than this is not worth writing down while the job runs.
+const NOTICEABLE_MB: f64 = 1.0;
+
+/// A job that reuses more than this of what its worker had kept looks smaller than it is.
+const HIDING_MB: f64 = 16.0;
+
+const MAX_CLASSES_KEPT: usize = 256;
+
+pub struct Job<'a> {
+    pub class: &'a str,
+    pub label: Label,
+}
+
+/// How a job went.
+#[derive(Clone, Copy, Debug)]
+pub struct Run {
+    /// Above what the worker held as it began.
+    pub peak_mb: f64,
+    /// What the worker holds now that it has given back what it can.
+    pub resting_mb: f64,
+    pub cpu_seconds: f64,
+    /// It did not fail, time out or release itself, and so had the time to reach its peak.
+    pub complete: bool,
+}
+
+impl Claimant {
+    /// The key of a class or a queue of this worker's app.
+    pub fn key(&self, name: &[u8]) -> Key {
+        record::key(self.seat.app, name)
+    }
+
+    /// The claim becomes that of the job's own class.
+    pub fn begin(&mut self, now: f64, job: &Job, record: &mut impl Record) {
+        let key = self.key(job.class.as_bytes());
+        job.class.clone_into(&mut self.class_name);
+        let class = self.class_row(now, key, record);
+        let is_unseen = !class.sizes.is_measured();
+        let mut need = class.sizes.need(unseen_mb(self.limit_mb));
+        let surprising = is_unseen || self.seat.surprising;
+        if is_unseen {
+            // Its name must be on record before it can be killed.
+            record.put(&class);
+            // A guess for which there was no room must not stop the jobs for which there is.
+            if self.seat.surprising {
+                need = need.at_most(self.spare_mb.max(class.sizes.peak_mb()));
+            }
+        }
+        self.enter(now, State::Running, need);
+        (self.seat.class, self.seat.surprising, self.seat.popped_at) = (key, surprising, now);
+        (self.ticket, self.look, self.busy, self.claimed) = (None, None, true, need);
+        let place = self.publish(now, record);
+        record.put_label(place, &job.label);
+    }
+
+    /// Whether the others should hear that the job holds `growth_mb`.
+    pub fn has_news(&self, now: f64, growth_mb: f64) -> bool {
+        (growth_mb - self.seat.growth_mb).abs() >= NOTICEABLE_MB
+            || now - self.seat.seen_at >= audit::AUDIT_SECONDS
+    }
+
+    /// The job holds `growth_mb` now, and has held `peak_mb`.
+    pub fn grow(
+        &mut self,
+        now: f64,
+        (growth_mb, peak_mb): (f64, f64),
+        record: &mut impl Record,
+        gauges: &mut impl Gauges,
+    ) {
+        let has_risen = peak_mb >= self.seat.peak_mb + NOTICEABLE_MB;
+        self.seat.growth_mb = growth_mb;
+        self.seat.peak_mb = self.seat.peak_mb.max(peak_mb);
+        self.seat.need = self.claimed.having_taken(self.seat.peak_mb);
+        // Workers that are about to take the same class must not wait for this one to end.
+        if has_risen && peak_mb > self.claimed.worst_mb {
+            self.seat.surprising = true;
+            let mut class = self.class_row(now, self.seat.class, record);
+            class.sizes.note_unfinished(peak_mb);
+            self.store(now, &class, None, record);
+        }
+        self.publish(now, record);
+        let mut limit = audit::limit_of(now, &self.seat, record);
+        if (now - limit.kills.audited_at).abs() >= audit::AUDIT_SECONDS {
+            audit::run(now, &self.seat, &mut limit, record, gauges);
+            record.put(&limit);
+        }
+    }
+
+    /// A child of the job vanished just as the kernel counted a kill. Says if that was its kill.
+    pub fn lose_child(
+        &mut self,
+        now: f64,
+        record: &mut impl Record,
+        gauges: &mut impl Gauges,
+    ) -> bool {
+        let mut limit = audit::limit_of(now, &self.seat, record);
+        audit::run(now, &self.seat, &mut limit, record, gauges);
+        let was_killed = audit::take_kill(&mut limit.kills);
+        record.put(&limit);
+        if was_killed {
+            audit::learn_from_kill(now, &self.seat, record);
+            let victim = audit::victim(record.own_place(), &self.seat, record);
+            self.notices
+                .extend(Event::ChildKilled(victim).rationed(now, self.seat.app, record));
+        }
+        was_killed
+    }
+
+    /// Records the job's size, and releases its claim.
+    pub fn finish(&mut self, now: f64, run: Run, record: &mut impl Record) {
+        let mut class = self.class_row(now, self.seat.class, record);
+        class.runs += 1;
+        let mut peak_mb = run.peak_mb.max(self.seat.peak_mb);
+        let typical_mb = class.sizes.typical_mb();
+        if self.seat.bloat_mb() > HIDING_MB {
+            peak_mb = typical_mb.clamp(peak_mb, peak_mb + self.seat.bloat_mb());
+        }
+        let is_believed = match class.sizes.is_measured() {
+            true => peak_mb > typical_mb,
+            false => class.runs >= FAILURES_BELIEVED,
+        };
+        if run.complete || is_believed {
+            class.sizes.record(now, peak_mb);
+        }
+
+        // A class's first run in a worker also loads its code, which is no leak.
+        let kept_mb = run.resting_mb - self.seat.resting_mb;
+        if let Some(total_mb) = self.kept_mb.get_mut(&self.seat.class) {
+            *total_mb += kept_mb;
+            class.note_kept(kept_mb);
+        } else if self.kept_mb.len() < MAX_CLASSES_KEPT {
+            self.kept_mb.insert(self.seat.class, kept_mb);
+        }
+        self.store(now, &class, Some(Run { peak_mb, ..run }), record);
+
+        if self.seat.held_mb() - run.resting_mb > HIDING_MB {
+            self.outdate_reading(record);
+        }
+        self.rest(run.resting_mb);
+        self.enter(now, State::Idle, Need::default());
+        self.publish(now, record);
+    }
+
+    /// What the worker holds between jobs.
+    pub fn rest(&mut self, resting_mb: f64) {
+        self.seat.resting_mb = resting_mb;
+    }
+
+    fn class_row(&self, now: f64, key: Key, record: &mut impl Record) -> Class {
+        let row = record.get(key).unwrap_or_else(|| Class {
+            app: self.seat.app,
+            name: Name::new(&self.class_name),
+            ..Class::default()
+        });
+        Class {
+            entry: Entry { key, used_at: now },
+            ..row
+        }
+    }
+
+    fn store(&self, now: f64, class: &Class, run: Option<Run>, record: &mut impl Record) {
+        record.put(class);
+        let mut workload = self.workload_row(now, record);
+        workload.meet(
+            now,
+            class.entry.key,
+            class.sizes.need(unseen_mb(self.limit_mb)),
+        );
+        if let Some(run) = run {
+            workload.note_job(now, run.peak_mb, run.cpu_seconds, now - self.seat.since);
+        }
+        record.put(&workload);
+    }
+}
