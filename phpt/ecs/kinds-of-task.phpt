@@ -12,6 +12,7 @@ $cases = [
     'memory only, and new fields' => [['Limits' => ['Memory' => 512, 'GPU' => 1], 'New' => [1]], ['cgroup', 512.0, 4.0]],
     'more than the machine has' => [['Limits' => ['CPU' => 16, 'Memory' => 65536]], ['host', 16384.0, 4.0]],
     'our own limit is not taken off' => [$with($container('us', 1900), $container('other', 100)), ['cgroup', 1948.0, 1.0]],
+    'limits that overlap ours are not taken off' => [$with($container('us', 2048), $container('other', 1920)), ['cgroup', 2048.0, 1.0]],
     'nor is that of a stopped container' => [$with($container('us', 0), $container('init', 512, 'STOPPED')), ['cgroup', 2048.0, 1.0]],
 ];
 

@@ -7,7 +7,7 @@ require __DIR__ . '/../support/app.inc';
 const MEMORY = ['memory_limit_mb', 'memory_scope', 'memory_used_mb'];
 
 /** The figures that come from this file. */
-function figuresOf(string $file, string $text, array $labelled): array
+function figuresOf(string $file, string $text, array $labelled, bool $hasUsageFile): array
 {
     return match (basename($file)) {
         'cgroup', 'mountinfo' => [...($labelled['memory_scope'] === 'host' ? [] : MEMORY), 'cores', 'oom_kills'],
@@ -15,8 +15,9 @@ function figuresOf(string $file, string $text, array $labelled): array
         'memory.max', 'memory.high', 'memory.limit_in_bytes' => MEMORY,
         'memory.stat' => str_contains($text, 'hierarchical_memory_limit') ? MEMORY : ['memory_used_mb'],
         'memory.current', 'memory.usage_in_bytes' => ['memory_used_mb'],
-        'memory.events', 'memory.oom_control' => ['oom_kills'],
-        'cpu.max', 'cpu.cfs_quota_us', 'cpu.cfs_period_us', 'online', 'stat', 'status' => ['cores'],
+        'memory.events', 'memory.oom_control', 'vmstat' => ['oom_kills'],
+        'cpu.max', 'cpu.cfs_quota_us', 'cpu.cfs_period_us', 'online', 'stat' => ['cores'],
+        'status' => $file === 'proc/self/status' ? ['cores'] : ($hasUsageFile ? [] : ['memory_used_mb']),
         default => [],
     };
 }
@@ -24,8 +25,9 @@ function figuresOf(string $file, string $text, array $labelled): array
 foreach (Root::fixtures() as $name => ['files' => $files]) {
     $root = Root::of($name);
     $labelled = labelled($name);
+    $hasUsageFile = preg_grep('~/memory\.(current|usage_in_bytes)$~', array_keys($files)) !== [];
     foreach ($files as $file => $text) {
-        $kept = array_diff_key($labelled, array_flip(figuresOf($file, $text, $labelled)));
+        $kept = array_diff_key($labelled, array_flip(figuresOf($file, $text, $labelled, $hasUsageFile)));
         $damages = ['missing' => null, 'empty' => '', 'halved' => substr($text, 0, strlen($text) >> 1), 'clipped' => substr($text, 0, -2)];
         foreach ($damages as $damage => $rest) {
             $root->put([$file => $rest]);

@@ -45,7 +45,7 @@ vary('allowed-cpus-offline', 'gaps among the online CPUs', fn($root) => $root->p
 vary('allowed-cpus-offline', 'no /sys', $put(['sys' => null]), oom_kills: null);
 vary('lxc-lxcfs', 'no list of online CPUs', $put(['sys/devices' => null]));
 vary('lxc-lxcfs', 'online CPUs renumbered too', $put(['sys/devices/system/cpu/online' => "0-1\n"]));
-vary('vm-no-limits', 'more available than there is', fn($root) => $root->edit('proc/meminfo', '~(MemAvailable:) +\d+~', '$1 99999999'), memory_used_mb: 0);
+vary('vm-no-limits', 'more available than there is', fn($root) => $root->edit('proc/meminfo', '~(MemAvailable:) +\d+~', '$1 99999999'), memory_used_mb: 3104);
 ?>
 --EXPECT--
 ok

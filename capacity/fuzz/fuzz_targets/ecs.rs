@@ -11,6 +11,10 @@ libfuzzer_sys::fuzz_target!(|reply: &[u8]| {
     let unknown = task.limits(|| None);
     assert_eq!(known.vcpus, unknown.vcpus);
     assert_eq!(known.memory_mb.is_some(), unknown.memory_mb.is_some());
+    assert_eq!(unknown.overlap, None);
+    if let Some(overlap) = known.overlap {
+        assert_eq!(known.memory_mb, Some(overlap.task_mb));
+    }
     let figures = [known.memory_mb, unknown.memory_mb, known.vcpus];
     for figure in figures.into_iter().flatten() {
         assert!(figure.is_finite() && figure > 0.0);

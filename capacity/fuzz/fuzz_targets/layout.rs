@@ -12,7 +12,13 @@ libfuzzer_sys::fuzz_target!(|text: &[u8]| {
     let root = Path::new("/host");
     let layout = Layout::new(root, part(), part(), &mut Files::default());
 
-    for hierarchy in [layout.memory, layout.cpu, layout.cpuacct, layout.unified] {
+    for hierarchy in [
+        layout.memory,
+        layout.cpu,
+        layout.cpuacct,
+        layout.pids,
+        layout.unified,
+    ] {
         let levels = hierarchy.levels;
         assert!(levels.len() <= MAX_DEPTH + 1);
         for level in &levels {

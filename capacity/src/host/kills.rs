@@ -15,12 +15,12 @@ pub fn count<'a>(layout: &'a Layout, proc: &'a Path, files: &mut Files) -> Optio
             return Some((level, parse(events)?));
         }
         // A level above our own counts the kills of others.
-        if memory::accounts(names, level, files) {
+        if files.record_at(&level.join(names.usage)).is_some() {
             return None;
         }
     }
-    // So does the machine's counter, for a container.
-    if layout.in_container || layout.meminfo_is_a_guests {
+    // So does the machine's counter, for a container or under a limit.
+    if layout.isolated || memory::own_level(&layout.memory, files).is_some() {
         return None;
     }
     Some((proc, of_machine(proc, files)?))

@@ -15,6 +15,9 @@ pub const MAX_DEPTH: usize = 64;
 
 const CONTAINER_PATHS: [&str; 5] = ["docker", "kubepods", "/ecs", "containerd", "libpod"];
 
+/// The kernel gives it a fixed inode, `PROC_PID_INIT_INO`.
+const FIRST_PID_NAMESPACE: &str = "pid:[4026531836]";
+
 /// A v1 controller, or `None` for v2, and a file that shows it to be there.
 const LONE_FILES: [(Option<&str>, &str); 6] = [
     (Some("memory"), "memory.limit_in_bytes"),
@@ -52,6 +55,8 @@ pub struct Layout {
     pub unified: Hierarchy,
     /// Not under lxcfs, where `/proc/meminfo` is already the container's own.
     pub in_container: bool,
+    /// In a container or a pid namespace of any kind, so the machine has processes that we cannot see.
+    pub isolated: bool,
     /// lxcfs shows a guest its own memory in `/proc/meminfo`.
     pub meminfo_is_a_guests: bool,
     /// lxcfs numbers the CPUs that it shows from zero, whatever the affinity mask calls them.
@@ -93,8 +98,9 @@ impl Layout {
         let mut mounts = cgroup_mounts(&table);
         if mounts.is_empty() {
             mounts = usual_mounts(&groups);
+            add_lone_files(root, &mut mounts);
         }
-        add_lone_files(root, &mut mounts);
+        let in_container = in_container(&groups, &table);
         let meminfo_is_a_guests = type_at(&table, "/proc/meminfo").is_some();
 
         let mut find = |controller| locate(root, controller, &groups, &mounts, files);
@@ -105,7 +111,8 @@ impl Layout {
             cpu: on_either("cpu"),
             cpuacct: on_either("cpuacct"),
             pids: on_either("pids"),
-            in_container: !meminfo_is_a_guests && in_container(&groups, &table),
+            in_container: !meminfo_is_a_guests && in_container,
+            isolated: meminfo_is_a_guests || in_container || in_pid_namespace(root),
             meminfo_is_a_guests,
             renumbers_cpus: type_at(&table, "/proc/stat").is_some_and(|it| it.starts_with("fuse")),
             unified,
@@ -223,6 +230,11 @@ fn as_path(text: &str) -> PathBuf {
 fn in_container(groups: &[ProcessCGroup], table: &[MountInfo]) -> bool {
     let named = |group: &ProcessCGroup| CONTAINER_PATHS.iter().any(|n| group.pathname.contains(n));
     type_at(table, "/") == Some("overlay") || groups.iter().any(named)
+}
+
+fn in_pid_namespace(root: &Path) -> bool {
+    let namespace = root.join("proc/self/ns/pid").read_link();
+    namespace.is_ok_and(|namespace| namespace != Path::new(FIRST_PID_NAMESPACE))
 }
 
 fn type_at<'a>(table: &'a [MountInfo], point: &str) -> Option<&'a str> {

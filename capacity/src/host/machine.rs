@@ -58,7 +58,8 @@ impl Machine {
     }
 }
 
-fn host(meminfo: &[u8], total_mb: f64, source: &Source) -> Option<Limit> {
+/// Used memory is the total less `MemAvailable`, or less what stands in for it.
+pub fn host(meminfo: &[u8], total_mb: f64, source: &Source) -> Option<Limit> {
     let mb = |key| keys::kb_as_mb(meminfo, key);
     let or_zero = |key| mb(key).unwrap_or(0.0);
     let (free, shared) = (mb("MemFree:"), or_zero("Shmem:"));

@@ -14,7 +14,7 @@ const UNLIMITED_MB: f64 = 8e12;
 
 /// The same facts go by other names on v1 and v2.
 pub struct Names {
-    pub limits: &'static [&'static str],
+    limits: &'static [&'static str],
     pub usage: &'static str,
     peak: &'static str,
     pub events: &'static str,
@@ -198,7 +198,7 @@ impl<'a> Cgroups<'a> {
             let used_mb = (raw - inactive).max(0.0);
             let taken = raw - cache.droppable_mb(inactive) - slab.unwrap_or(0.0);
             // memory.stat lags behind the usage file, so the difference can fall too low.
-            let least = held.unwrap_or(0.0).min(used_mb);
+            let least = held.unwrap_or(cache.shared).min(used_mb);
             Usage {
                 used_mb,
                 reclaimable_mb: used_mb - taken.max(least),
@@ -220,12 +220,9 @@ impl<'a> Cgroups<'a> {
 
 /// The nearest level that accounts for memory. A v2 cgroup need not have the controller.
 pub fn own_level<'a>(hierarchy: &'a Hierarchy, files: &mut Files) -> Option<&'a PathBuf> {
-    (hierarchy.levels.iter()).find(|level| accounts(Names::of(hierarchy), level, files))
-}
-
-pub fn accounts(names: &Names, level: &Path, files: &mut Files) -> bool {
-    let mut signs = [names.usage, names.limits[0]].into_iter();
-    signs.any(|name| files.record_at(&level.join(name)).is_some())
+    let names = Names::of(hierarchy);
+    let mut has = |level: &Path, name| files.record_at(&level.join(name)).is_some();
+    (hierarchy.levels.iter()).find(|level| has(level, names.usage) || has(level, names.limits[0]))
 }
 
 /// Whether a kill would take the whole cgroup. The flag of any level above us covers us.

@@ -200,7 +200,8 @@ impl Host {
             cgroups.chain(memory.total_mb).all(|mb| task_mb < mb)
         });
         // A task's limit, or one configured for a container, does not govern the host's usage.
-        if memory.own_mb.is_none() && (task_mb.is_some() || self.layout.in_container) {
+        let shares_meminfo = self.layout.isolated && !self.layout.meminfo_is_a_guests;
+        if memory.own_mb.is_none() && (task_mb.is_some() || shares_meminfo) {
             memory.own_mb = cgroups.of_processes(0, files).map(|usage| usage.used_mb);
         }
         if let Some(limit_mb) = task_mb {

@@ -3,7 +3,7 @@
 use std::io::{BufRead, BufReader, Write};
 use std::net::TcpListener;
 
-use capacity::host::ecs::{Endpoint, Task, TaskLimits};
+use capacity::host::ecs::{Endpoint, Overlap, Task, TaskLimits};
 use serde_json::{Value, json};
 
 /// A task of 4,096 MB, whose containers each have a name, a state and a limit.
@@ -52,6 +52,46 @@ fn declared_limits_that_would_leave_nothing_are_not_taken_off() {
     let reply = task(&[("app", "RUNNING", 0), ("proxy", "RUNNING", 4096)]);
 
     assert_eq!(limits(&reply).memory_mb, Some(4096.0));
+}
+
+#[test]
+fn hard_limits_that_overlap_ours_are_reported_and_not_taken_off() {
+    for (own_mb, other_mb) in [
+        (4096, 3840),
+        (4096, 2048),
+        (3072, 2048),
+        (1024, 4096),
+        (0, 3840),
+    ] {
+        let limits = limits(&task(&[
+            ("app", "RUNNING", own_mb),
+            ("web", "RUNNING", other_mb),
+        ]));
+        let overlap = Overlap {
+            task_mb: 4096.0,
+            others_mb: other_mb.into(),
+        };
+
+        assert_eq!(
+            (limits.memory_mb, limits.overlap),
+            (Some(4096.0), Some(overlap))
+        );
+    }
+}
+
+#[test]
+fn limits_that_add_up_and_those_of_sidecars_are_taken_off() {
+    for (own_mb, other_mb) in [(256, 3840), (2048, 2048), (0, 3072), (4096, 256)] {
+        let limits = limits(&task(&[
+            ("app", "RUNNING", own_mb),
+            ("web", "RUNNING", other_mb),
+        ]));
+
+        assert_eq!(
+            (limits.memory_mb, limits.overlap),
+            (Some(f64::from(4096 - other_mb)), None)
+        );
+    }
 }
 
 #[test]

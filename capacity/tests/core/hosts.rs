@@ -5,11 +5,12 @@ use std::path::Path;
 use capacity::host::files::Files;
 use capacity::host::layout::Layout;
 use capacity::host::{Extras, Host};
-use capacity::reading::{CpuSample, Reading};
+use capacity::reading::{CgroupIds, CpuSample, Reading};
 
 use crate::root::Root;
 
-const V2: &str = "/ /sys/fs/cgroup rw - cgroup2 cgroup2 rw";
+pub const V1: &str = "/ /sys/fs/cgroup rw - cgroup cgroup rw,memory";
+pub const V2: &str = "/ /sys/fs/cgroup rw - cgroup2 cgroup2 rw";
 const LXCFS: &str = "/proc/stat /proc/stat rw - fuse.lxcfs lxcfs rw";
 const CPU_APART: [&str; 2] = [
     "/ /cgroup/cpu rw - cgroup cgroup rw,cpu",
@@ -22,7 +23,7 @@ const HALF_A_CORE: [(&str, &str); 3] = [
 ];
 
 /// 8 GB and four CPUs. Each mount is a line of `mountinfo` from its root on.
-fn host(cgroup: &str, mounts: &[&str]) -> Root {
+pub fn host(cgroup: &str, mounts: &[&str]) -> Root {
     let root = Root::new();
     let mountinfo: Vec<String> = mounts.iter().map(|it| format!("2 1 0:2 {it}")).collect();
     let cpus: String = (0..4).map(|id| format!("cpu{id} 10 0 0 90\n")).collect();
@@ -41,8 +42,11 @@ fn host(cgroup: &str, mounts: &[&str]) -> Root {
     root
 }
 
-fn read(root: &Root) -> Reading {
-    let mut host = Host::new(root.path(), None);
+pub fn read(root: &Root) -> Reading {
+    read_again(&mut Host::new(root.path(), None))
+}
+
+fn read_again(host: &mut Host) -> Reading {
     host.read(Extras::default(), &mut Files::default()).unwrap()
 }
 
@@ -60,7 +64,7 @@ fn quota_sample(used: f64) -> Option<CpuSample> {
     })
 }
 
-fn bytes(mb: u64) -> String {
+pub fn bytes(mb: u64) -> String {
     (mb << 20).to_string()
 }
 
@@ -167,4 +171,86 @@ fn a_v1_quota_finds_its_usage_at_another_depth_of_the_accounting_tree() {
     root.write("cgroup/cpuacct/apps", &[("cpuacct.usage", "7000000000")]);
 
     assert_eq!(read(&root).cpu, quota_sample(7.0));
+}
+
+#[test]
+fn spare_tasks_are_the_least_of_any_level() {
+    let v1 = "/ /sys/fs/cgroup rw - cgroup cgroup rw,pids";
+    for (cgroup, mount) in [("0::/slice/queue", V2), ("7:pids:/slice/queue", v1)] {
+        let root = host(cgroup, &[mount]);
+        let set = |level: &str, max, current| {
+            let files = [("pids.max", max), ("pids.current", current)];
+            root.write(&format!("sys/fs/cgroup/{level}"), &files);
+        };
+        set("slice", "max", "990");
+        set("slice/queue", "max", "10");
+        let mut host = Host::new(root.path(), None);
+        let mut spare = || Some(read_again(&mut host).spare_tasks?.count);
+        assert_eq!(spare(), None);
+
+        set("slice/queue", "100", "10");
+        assert_eq!(spare(), Some(90));
+        set("slice", "1000", "990");
+        assert_eq!(spare(), Some(10));
+        set("slice", "900", "990");
+        assert_eq!(spare(), Some(0));
+    }
+}
+
+#[test]
+fn the_machine_counts_our_kills_only_where_nothing_narrower_holds_us() {
+    let kills = |root: &Root| {
+        root.write("proc", &[("vmstat", "oom_kill 3")]);
+        let (mut host, mut files) = (Host::new(root.path(), None), Files::default());
+        assert_eq!(host.machine_oom_kills(&mut files), Some(3));
+        assert_eq!(host.oom_kills(&mut files), read(root).oom_kills);
+        host.oom_kills(&mut files)
+    };
+    assert_eq!(kills(&host("0::/", &[V2])), Some(3));
+    assert_eq!(kills(&host("0::/no/controller", &[V2])), Some(3));
+    assert_eq!(kills(&host("", &[])), Some(3));
+    assert_eq!(
+        kills(&host("0::/", &["/ / rw - overlay overlay rw", V2])),
+        None
+    );
+
+    let root = host("0::/", &[V2]);
+    root.link("proc/self/ns", "pid", "pid:[4026531836]");
+    assert_eq!(kills(&root), Some(3));
+    root.write("sys/fs/cgroup", &[("memory.max", &bytes(512))]);
+    assert_eq!(kills(&root), None);
+    root.write("sys/fs/cgroup", &[("memory.events", "oom_kill 1")]);
+    assert_eq!(kills(&root), Some(1));
+}
+
+#[test]
+fn cgroup_ids_are_shared_by_those_who_share_the_cgroup_or_its_limit() {
+    let root = host("0::/", &[V2]);
+    let ids = |cgroup: &str| {
+        root.write("proc/self", &[("cgroup", cgroup)]);
+        Host::new(root.path(), None).cgroup_ids(&mut Files::default())
+    };
+    assert_eq!(ids("0::/"), CgroupIds::default());
+
+    for level in ["pod", "pod/a", "pod/b"] {
+        root.write(
+            &format!("sys/fs/cgroup/{level}"),
+            &[("memory.current", "0")],
+        );
+    }
+    root.write("sys/fs/cgroup/pod/a/no-controller", &[]);
+    assert_eq!(ids("0::/pod/a").limiting, 0);
+
+    root.write("sys/fs/cgroup/pod", &[("memory.max", &bytes(512))]);
+    let (pod, a, b) = (ids("0::/pod"), ids("0::/pod/a"), ids("0::/pod/b"));
+    assert_eq!((a.limiting, b.limiting), (pod.own, pod.own));
+    assert_ne!(a.own, b.own);
+    assert_eq!(ids("0::/pod/a/no-controller"), a);
+
+    // The old folder lives on under another name, so that its inode is not used again.
+    let pod = root.path().join("sys/fs/cgroup/pod");
+    std::fs::rename(pod.join("a"), pod.join("c")).unwrap();
+    root.write("sys/fs/cgroup/pod/a", &[("memory.current", "0")]);
+    assert_eq!(ids("0::/pod/c"), a);
+    assert_ne!(ids("0::/pod/a").own, a.own);
 }

@@ -7,6 +7,7 @@ mod ecs;
 mod extremes;
 mod hosts;
 mod learning;
+mod memory;
 mod oom_hold;
 mod ordering;
 mod root;

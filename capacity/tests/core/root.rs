@@ -14,6 +14,11 @@ impl Root {
         self.0.path()
     }
 
+    pub fn link(&self, folder: &str, name: &str, target: &str) {
+        self.write(folder, &[]);
+        std::os::unix::fs::symlink(target, self.path().join(folder).join(name)).unwrap();
+    }
+
     /// Writes each text, with a newline, to its file in `folder`.
     pub fn write(&self, folder: &str, files: &[(&str, &str)]) {
         let folder = self.path().join(folder);
