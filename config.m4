@@ -13,4 +13,6 @@ PHP_MODULES="$PHP_MODULES \$(phplibdir)/queue_autoscale.la"
 PHP_SUBST([CARGO])
 PHP_SUBST([QUEUE_AUTOSCALE_PHP_CONFIG])
 PHP_SUBST([QUEUE_AUTOSCALE_PHP_MINOR])
+dnl With no build folder listed, configure prints an error from mkdir.
+PHP_ADD_BUILD_DIR([modules])
 PHP_ADD_MAKEFILE_FRAGMENT([$abs_srcdir/Makefile.frag], [$abs_srcdir], [.])
