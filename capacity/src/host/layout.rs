@@ -55,7 +55,7 @@ pub struct Layout {
     pub unified: Hierarchy,
     /// Not under lxcfs, where `/proc/meminfo` is already the container's own.
     pub in_container: bool,
-    /// In a container or a pid namespace of any kind, so the machine has processes that we cannot see.
+    /// The machine has processes that we cannot see, as in a container of any kind.
     pub isolated: bool,
     /// lxcfs shows a guest its own memory in `/proc/meminfo`.
     pub meminfo_is_a_guests: bool,
@@ -112,7 +112,7 @@ impl Layout {
             cpuacct: on_either("cpuacct"),
             pids: on_either("pids"),
             in_container: !meminfo_is_a_guests && in_container,
-            isolated: meminfo_is_a_guests || in_container || in_pid_namespace(root),
+            isolated: meminfo_is_a_guests || in_pid_namespace(root).unwrap_or(in_container),
             meminfo_is_a_guests,
             renumbers_cpus: type_at(&table, "/proc/stat").is_some_and(|it| it.starts_with("fuse")),
             unified,
@@ -232,9 +232,10 @@ fn in_container(groups: &[ProcessCGroup], table: &[MountInfo]) -> bool {
     type_at(table, "/") == Some("overlay") || groups.iter().any(named)
 }
 
-fn in_pid_namespace(root: &Path) -> bool {
-    let namespace = root.join("proc/self/ns/pid").read_link();
-    namespace.is_ok_and(|namespace| namespace != Path::new(FIRST_PID_NAMESPACE))
+/// A surer sign than an overlay root, which some virtual machines have too.
+fn in_pid_namespace(root: &Path) -> Option<bool> {
+    let namespace = root.join("proc/self/ns/pid").read_link().ok()?;
+    Some(namespace != Path::new(FIRST_PID_NAMESPACE))
 }
 
 fn type_at<'a>(table: &'a [MountInfo], point: &str) -> Option<&'a str> {

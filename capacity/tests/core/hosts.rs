@@ -214,7 +214,7 @@ fn the_machine_counts_our_kills_only_where_nothing_narrower_holds_us() {
         None
     );
 
-    let root = host("0::/", &[V2]);
+    let root = host("0::/", &["/ / rw - overlay overlay rw", V2]);
     root.link("proc/self/ns", "pid", "pid:[4026531836]");
     assert_eq!(kills(&root), Some(3));
     root.write("sys/fs/cgroup", &[("memory.max", &bytes(512))]);
