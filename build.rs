@@ -9,10 +9,11 @@ const NOT_LINUX: &str =
     "queue_autoscale builds only for Linux, because it reads /proc and cgroups.";
 
 /// Each folder of `php/`, with the `Role` of its classes.
-const FOLDERS: [(&str, &str); 3] = [
+const FOLDERS: [(&str, &str); 4] = [
     ("replaced", "Replaced"),
     ("values", "Value"),
     ("glue", "Glue"),
+    ("worker", "Glue"),
 ];
 
 fn main() -> Result<(), Box<dyn Error>> {

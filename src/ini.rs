@@ -63,7 +63,6 @@ pub fn enabled() -> bool {
     ENABLED.get()
 }
 
-#[allow(dead_code)]
 pub fn admission() -> bool {
     ADMISSION.get()
 }
@@ -78,7 +77,6 @@ pub fn with_root<T>(borrow: impl FnOnce(&Path) -> T) -> T {
     with_folder(&ROOT, DEFAULT_ROOT, borrow)
 }
 
-#[allow(dead_code)]
 pub fn record_dir() -> PathBuf {
     with_folder(&RECORD_DIR, DEFAULT_RECORD_DIR, Path::to_owned)
 }

@@ -29,6 +29,7 @@ extern "C" fn shutdown(_kind: i32, module: i32) -> i32 {
 
 /// Runs after the last PHP code of a request. The next request may be another app's.
 extern "C" fn after_request() -> i32 {
+    _ = std::panic::catch_unwind(native::admission::shut_down);
     native::forget_process();
     SUCCESS
 }

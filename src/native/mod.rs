@@ -1,6 +1,7 @@
 //! The classes under `QueueAutoscale\Native`. They take and return plain values, and never call
 //! PHP code, so nothing can throw, exit or call back in while they hold a lock.
 
+pub mod admission;
 mod calculator;
 mod details;
 mod faked;
@@ -18,6 +19,7 @@ pub use process::forget as forget_process;
 
 pub fn register(module: ModuleBuilder) -> ModuleBuilder {
     module
+        .class::<admission::Admission>()
         .class::<calculator::Calculator>()
         .class::<oom_hold::OomHold>()
         .class::<resolver::Resolver>()

@@ -3,6 +3,7 @@
 //! Classes that are registered at start-up would be there in every process, whatever version of
 //! the package it has, and ext-php-rs classes cannot be safely subclassed or cloned.
 
+mod cues;
 mod embedded;
 mod package;
 pub mod status;
@@ -16,13 +17,11 @@ use ext_php_rs::types::ZendStr;
 use ext_php_rs::zend::{ClassEntry, ExecutorGlobals, run_handler};
 
 use crate::ini;
+use cues::Cue;
 use embedded::{Embedded, Role};
 use package::Package;
 
 type Autoload = unsafe extern "C" fn(*mut ZendStr, *mut ZendStr) -> *mut ClassEntry;
-
-/// That command loads none of our classes, so its own loading is our cue.
-const DEBUG_COMMAND: &[u8] = br"cbox\laravelqueueautoscale\commands\debugqueuecommand";
 
 const ZEND_COMPILE_PRELOAD: u32 = 1 << 15;
 
@@ -51,8 +50,8 @@ unsafe extern "C" fn autoload(name: *mut ZendStr, lowercase: *mut ZendStr) -> *m
     let others = || unsafe { NEXT.map_or(null_mut(), |next| next(name, lowercase)) };
     // SAFETY: as above.
     let wanted = unsafe { (*lowercase).as_bytes() };
-    let class = Embedded::named(wanted);
-    if (class.is_none() && wanted != DEBUG_COMMAND) || preloading() {
+    let (class, cue) = (Embedded::named(wanted), Cue::named(wanted));
+    if (class.is_none() && cue.is_none()) || preloading() {
         return others();
     }
 
@@ -62,7 +61,7 @@ unsafe extern "C" fn autoload(name: *mut ZendStr, lowercase: *mut ZendStr) -> *m
             Some(class) => supply(class, others).map(|entry| found = entry),
             None => {
                 found = others();
-                extend_debug_command(found)
+                cue.filter(|_| !found.is_null()).map_or(Ok(()), Cue::follow)
             }
         };
         if let Err(exception) = outcome {
@@ -87,14 +86,6 @@ fn supply(class: &Embedded, others: impl Fn() -> *mut ClassEntry) -> PhpResult<*
         },
         _ => Ok(others()),
     }
-}
-
-fn extend_debug_command(command: *mut ClassEntry) -> PhpResult<()> {
-    if !command.is_null() && crate::is_cli() && ini::enabled() {
-        ZendCallable::try_from_name("QueueAutoscale\\Glue\\DebugListener::register")?
-            .try_call(Vec::new())?;
-    }
-    Ok(())
 }
 
 /// OPcache would keep a preloaded subclass of ours but not its parent, and then crash.

@@ -81,10 +81,8 @@ impl File {
     }
 
     /// Gives up this process's place, and leaves its seat as it is.
-    pub fn release_place(&mut self) {
-        if let Some(place) = self.place.take() {
-            lock::set(&self.alive, place, libc::F_UNLCK);
-        }
+    pub fn release_place(&mut self) -> Option<usize> {
+        (self.place.take()).inspect(|&place| _ = lock::set(&self.alive, place, libc::F_UNLCK))
     }
 
     pub(super) fn has_place(&self) -> bool {

@@ -51,9 +51,9 @@ impl Worker {
     /// For a process that was announced, and never took up work.
     pub fn withdraw(record_dir: &Path) {
         _ = record::transact(record_dir, Access::Existing, |record| {
-            let place = record.own_place();
-            record.put_seat(place, &Seat::default());
-            record.release_place();
+            if let Some(place) = record.release_place() {
+                record.put_seat(place, &Seat::default());
+            }
         });
     }
 
@@ -138,7 +138,7 @@ impl Worker {
     }
 
     /// A job that is still running has timed out, exited or met a fatal error.
-    pub fn stop(self) -> Vec<Notice> {
+    pub fn stop(self) {
         drop(self.sampler);
         let mut shift = lock(&self.shift);
         shift.finish(false);
@@ -146,7 +146,6 @@ impl Worker {
             claimant.leave(now(), record);
             record.release_place();
         });
-        std::mem::take(&mut shift.claimant.notices)
     }
 }
 

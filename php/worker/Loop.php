@@ -1,0 +1,75 @@
+<?php
+
+declare(strict_types=1);
+
+namespace QueueAutoscale\Worker;
+
+use Illuminate\Contracts\Foundation\Application;
+use Illuminate\Queue\Worker;
+use Illuminate\Queue\WorkerOptions;
+use QueueAutoscale\Native\Admission;
+
+/**
+ * Steers Laravel's loop through its options. A waiter returns no job once a second, so that Laravel
+ * itself obeys signals, maintenance mode, `queue:restart` and `--max-time`.
+ *
+ * @internal
+ */
+final class Loop
+{
+    /** The round that a waiter ends must not be taken for an empty queue. */
+    private const NOT_EMPTY = ['sleep' => 0, 'stopWhenEmpty' => false, 'stopWhenEmptyFor' => 0];
+
+    /** @var array<string, mixed> The options that were changed, as the user gave them. */
+    private array $given = [];
+
+    private readonly bool $mayWait;
+
+    public function __construct(
+        private readonly Application $app,
+        private readonly Worker $worker,
+        public readonly WorkerOptions $options,
+        private readonly bool $daemon,
+    ) {
+        $this->mayWait = $daemon || !Admission::isListenedTo();
+    }
+
+    public function isInterrupted(): bool
+    {
+        return $this->worker->shouldQuit || $this->worker->paused || !$this->mayWait;
+    }
+
+    /** Says whether to return to Laravel. With `--once` there is no next round, so it waits on. */
+    public function goRound(): bool
+    {
+        $isHalted = $this->worker->paused || !$this->options->force && $this->app->isDownForMaintenance();
+        if ($this->daemon && !$isHalted) {
+            $this->change(self::NOT_EMPTY);
+        }
+
+        return $this->daemon || $isHalted || $this->isInterrupted();
+    }
+
+    /** As `--memory` does, with the status that every supervisor restarts. */
+    public function leave(): void
+    {
+        $this->change(['memory' => 1] + self::NOT_EMPTY);
+    }
+
+    public function restore(): void
+    {
+        foreach ($this->given as $option => $value) {
+            $this->options->{$option} = $value;
+        }
+        $this->given = [];
+    }
+
+    /** @param array<string, mixed> $options */
+    private function change(array $options): void
+    {
+        foreach (\array_intersect_key(\get_object_vars($this->options), $options) as $option => $value) {
+            $this->given += [$option => $value];
+            $this->options->{$option} = $options[$option];
+        }
+    }
+}
