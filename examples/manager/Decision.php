@@ -11,7 +11,7 @@ final readonly class Decision
     /** @param CapacityCalculationResult $capacity its final figure is the queue's new size */
     public function __construct(
         public int $workersBefore,
-        public int $hostCeiling,
+        public CapacityCalculationResult $host,
         public CapacityCalculationResult $capacity,
     ) {}
 }

@@ -57,7 +57,7 @@ final readonly class Manager
     /**
      * Passes on what a queue's finished jobs cost, which the package has from laravel-queue-metrics.
      *
-     * @param list<array{cores: float, mb: float}> $jobs
+     * @param array<array{cores: float, mb: float}> $jobs
      */
     public function measure(string $queue, array $jobs): void
     {
@@ -89,7 +89,7 @@ final readonly class Manager
 
         return new Decision(
             $current,
-            $host->finalMaxWorkers,
+            $host,
             new CapacityCalculationResult(
                 maxWorkersByCpu: $host->maxWorkersByCpu,
                 maxWorkersByMemory: $host->maxWorkersByMemory,

@@ -21,9 +21,7 @@ $suite = new Suite($argv[1]);
 $passed = $suite->run($request->checks);
 $failed = count($request->checks) - $passed;
 
-if ($request->traces !== null) {
-    $suite->copyTraces($request->traces);
-}
+$suite->copyTraces($request->traces);
 
-echo "{$passed} passed, {$failed} failed\n";
+echo "{$passed} passed, {$failed} failed. Traces are in {$request->traces}\n";
 exit($passed > 0 && $failed === 0 ? 0 : 1);

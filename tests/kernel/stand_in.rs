@@ -39,7 +39,11 @@ fn work() {
         run_job(next_pace(&mut random));
         // What laravel-queue-metrics records: the worker alone, once the job is over.
         let cores = (cpu_seconds() - cpu_before) / started.elapsed().as_secs_f64();
-        let line = format!("{cores} {}\n", resident_mb());
+        let line = format!(
+            "{{\"queue\":\"{}\",\"cores\":{cores},\"mb\":{}}}\n",
+            option("queue"),
+            resident_mb()
+        );
         log.write_all(line.as_bytes()).expect("the job is logged");
     }
 }

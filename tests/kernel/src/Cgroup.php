@@ -4,6 +4,7 @@ declare(strict_types=1);
 
 namespace QueueAutoscale\Tests\Kernel;
 
+use Example\Process;
 use RuntimeException;
 
 /** A slice with the pool's cgroup inside it, limited as the settings say. */
@@ -23,22 +24,29 @@ final class Cgroup
 
     private readonly string $cpu;
 
-    public function __construct(string $name, Settings $settings)
-    {
+    private float $earlierPeakMb = 0;
+
+    public function __construct(
+        string $name,
+        private readonly Settings $settings,
+    ) {
         Guest::refuseOutside();
         $this->unified = $settings->text('cgroup') === 'v2';
         $this->memory = self::ROOT . ($this->unified ? '' : '/memory') . "/{$name}.slice/pool";
         $this->cpu = self::ROOT . ($this->unified ? '' : '/cpu,cpuacct') . "/{$name}.slice/pool";
+        $this->create();
+    }
 
+    /** Makes the cgroup and its slice anew, so that no counter remembers a kill. */
+    public function renew(): void
+    {
+        $this->earlierPeakMb = $this->peakMb();
+        $this->killAll();
         foreach (array_unique([$this->memory, $this->cpu]) as $folder) {
-            mkdir($folder, recursive: true);
+            rmdir($folder);
+            rmdir(dirname($folder));
         }
-        if ($this->unified) {
-            self::write(self::ROOT . '/cgroup.subtree_control', '+memory +cpu');
-            self::write(dirname($this->memory) . '/cgroup.subtree_control', '+memory +cpu');
-        }
-        $this->limitMemory($settings);
-        $this->limitCpu($settings->number('quota-cores'));
+        $this->create();
     }
 
     /**
@@ -59,6 +67,24 @@ final class Cgroup
         return (int) file_get_contents("{$this->memory}/{$file}") / self::MB;
     }
 
+    public function peakMb(): float
+    {
+        $file = $this->unified ? 'memory.peak' : 'memory.max_usage_in_bytes';
+
+        return max((int) file_get_contents("{$this->memory}/{$file}") / self::MB, $this->earlierPeakMb);
+    }
+
+    public function activeCacheMb(): float
+    {
+        return Guest::counter("{$this->memory}/memory.stat", 'active_file') / self::MB;
+    }
+
+    /** @return list<int> */
+    public function pids(): array
+    {
+        return array_map(intval(...), file("{$this->memory}/cgroup.procs"));
+    }
+
     public function throttledPeriods(): int
     {
         return Guest::counter("{$this->cpu}/cpu.stat", 'nr_throttled');
@@ -66,12 +92,25 @@ final class Cgroup
 
     public function killAll(): void
     {
-        while (($pids = file("{$this->memory}/cgroup.procs", FILE_IGNORE_NEW_LINES)) !== []) {
+        while (($pids = $this->pids()) !== []) {
             foreach ($pids as $pid) {
-                posix_kill((int) $pid, Process::SIGKILL);
+                posix_kill($pid, Process::SIGKILL);
             }
             usleep(100_000);
         }
+    }
+
+    private function create(): void
+    {
+        foreach (array_unique([$this->memory, $this->cpu]) as $folder) {
+            mkdir($folder, recursive: true);
+        }
+        if ($this->unified) {
+            self::write(self::ROOT . '/cgroup.subtree_control', '+memory +cpu');
+            self::write(dirname($this->memory) . '/cgroup.subtree_control', '+memory +cpu');
+        }
+        $this->limitMemory($this->settings);
+        $this->limitCpu($this->settings->number('quota-cores'));
     }
 
     private function limitMemory(Settings $settings): void

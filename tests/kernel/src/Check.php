@@ -13,9 +13,17 @@ abstract class Check
 
     abstract public function run(Guest $guest, string $name): Verdict;
 
-    /** How long the case takes on an idle machine. */
+    /** How long its trials run, without the time that their pools take to boot. */
     public function seconds(): int
     {
         return $this->settings->count('seconds');
+    }
+
+    /** @return list<Mode> What real workers run under. */
+    protected function modes(): array
+    {
+        $under = $this->settings->text('under');
+
+        return $under === 'both' ? [Mode::Manager, Mode::Loop] : [Mode::from($under)];
     }
 }

@@ -12,8 +12,9 @@ final class Outcome implements Stringable
     public function __construct(
         public readonly int $jobs,
         public readonly int $kills,
+        public readonly float $peakMb,
+        public readonly int $exits,
         public readonly array $cycles,
-        public readonly string $log,
     ) {}
 
     public function mostWorkers(): int
@@ -23,6 +24,13 @@ final class Outcome implements Stringable
 
     public function __toString(): string
     {
-        return "{$this->jobs} jobs, {$this->kills} kills, {$this->mostWorkers()} workers";
+        return sprintf(
+            '%4d jobs, %d kills, peak %d MB, %d exits, up to %d workers',
+            $this->jobs,
+            $this->kills,
+            $this->peakMb,
+            $this->exits,
+            $this->mostWorkers(),
+        );
     }
 }

@@ -9,10 +9,23 @@ use InvalidArgumentException;
 /** What the command line asks for. */
 final class Request
 {
+    /** What --quick runs: each kind of check and each version of cgroups, in 12 minutes. */
+    private const QUICK = [
+        'batches',
+        'children',
+        'oom-group',
+        'cache',
+        'kill-line-group',
+        'no-kill-line',
+        'child',
+        'saturated-quota',
+        'oom-hold-v1',
+    ];
+
     /** @var array<string, Check> */
     public readonly array $checks;
 
-    public readonly ?string $traces;
+    public readonly string $traces;
 
     /**
      * @param list<string> $arguments
@@ -24,13 +37,13 @@ final class Request
         $changes = [];
         foreach ($arguments as $argument) {
             if (!str_contains($argument, '=')) {
-                $names[] = $argument;
+                array_push($names, ...$argument === '--quick' ? self::QUICK : [$argument]);
                 continue;
             }
             [$name, $value] = explode('=', $argument, 2);
             $changes[$name] = $value;
         }
-        $this->traces = $changes['--traces'] ?? null;
+        $this->traces = $changes['--traces'];
         unset($changes['--traces']);
 
         $checks = [];

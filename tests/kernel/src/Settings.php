@@ -23,6 +23,19 @@ final class Settings
 
     private const DEFAULTS = [
         ...self::WORKER,
+        'workers' => 'stand-in',
+        'under' => 'both',
+        'loop-workers' => 16,
+        'light-mb' => 2,
+        'heavy-job' => 'string',
+        'heavy-mb' => 0,
+        'heavy-percent' => 0,
+        'light-jobs' => 0,
+        'batch-jobs' => 0,
+        'outlier-mb' => 0,
+        'side-queues' => 0,
+        'side-mb' => 0,
+        'cache-mb' => 0,
         'seed' => 1,
         'cgroup' => 'v2',
         'limit-mb' => 1100,
@@ -42,6 +55,9 @@ final class Settings
     ];
 
     private const CHOICES = [
+        'workers' => ['stand-in', 'laravel'],
+        'under' => ['both', 'manager', 'loop'],
+        'heavy-job' => ['string', 'late', 'child', 'leak', 'tmpfs'],
         'cgroup' => ['v1', 'v2'],
         'limit-on' => ['pool', 'parent'],
         'calls' => ['3.11', '4.4'],

@@ -9,7 +9,7 @@ final class StopsAtQuota extends Check
 {
     public function run(Guest $guest, string $name): Verdict
     {
-        $outcome = (new Trial($guest, $name, $this->settings))->run();
+        $outcome = StandIns::run(new Trial($guest, $name, $this->settings, Mode::Manager));
         $late = array_slice($outcome->cycles, intdiv(count($outcome->cycles), 3));
         [$first, $last] = [$late[0], $late[count($late) - 1]];
         $seconds = $last['seconds'] - $first['seconds'];
@@ -17,7 +17,7 @@ final class StopsAtQuota extends Check
             (($last['throttled_periods'] - $first['throttled_periods']) / $seconds) / Cgroup::PERIODS_PER_SECOND;
         $idleCores = ($last['node_idle_seconds'] - $first['node_idle_seconds']) / $seconds;
 
-        $summary = sprintf('%s; throttled in %d%% of periods, %.1f cores idle', $outcome, $throttled * 100, $idleCores);
+        $summary = sprintf('throttled in %d%% of periods, %.1f cores idle', $throttled * 100, $idleCores);
 
         return new Verdict($summary, [
             'a pool that is throttled in most periods' => $throttled > 0.5,

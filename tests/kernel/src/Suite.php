@@ -4,13 +4,15 @@ declare(strict_types=1);
 
 namespace QueueAutoscale\Tests\Kernel;
 
+use Example\Process;
+
 /** Boots one guest for each cgroup version that the cases need. */
 final class Suite
 {
     /** Enough that the cgroup's limit binds, and not the guest's own memory. */
     private const SPARE_MB = 1000;
 
-    /** A guest that takes this much longer than its cases should has hung. */
+    /** A guest that takes this much longer for each case than its trials has hung. */
     private const GRACE_SECONDS = 300;
 
     public function __construct(
@@ -63,7 +65,7 @@ final class Suite
             $this->work,
             $version,
             (string) ($limitMb + self::SPARE_MB),
-            (string) ($seconds + self::GRACE_SECONDS),
+            (string) ($seconds + (count($checks) * self::GRACE_SECONDS)),
         ]))->wait();
 
         if ($status !== 0) {

@@ -4,76 +4,109 @@ declare(strict_types=1);
 
 namespace QueueAutoscale\Tests\Kernel;
 
+use App\Journal;
 use Closure;
-use RuntimeException;
+use Example\Process;
 
-/** One run of a manager in a fresh cgroup, seen from outside it. The manager gets a copy of this object. */
+/** One run of a pool in a fresh cgroup, and the files that its processes share. The supervisor gets a copy. */
 final class Trial
 {
+    public readonly string $name;
+
+    public readonly string $folder;
+
     public readonly Cgroup $cgroup;
 
-    public readonly string $jobLog;
+    public readonly Journal $journal;
 
     public readonly Trace $trace;
-
-    private readonly string $folder;
 
     private readonly int $earlierKills;
 
     public function __construct(
         public readonly Guest $guest,
-        private readonly string $name,
+        string $case,
         public readonly Settings $settings,
-        public readonly ?int $fixedWorkers = null,
+        public readonly Mode $mode,
     ) {
-        $this->cgroup = new Cgroup($name, $settings);
-        $this->folder = "/run/{$name}";
-        $this->jobLog = "{$this->folder}/jobs";
-        $this->trace = new Trace("{$this->folder}/trace.csv");
+        $this->name = "{$case}.{$mode->value}";
+        $this->folder = "/run/{$this->name}";
+        $this->cgroup = new Cgroup($this->name, $settings);
+        $this->journal = new Journal($this->folder);
+        $this->trace = new Trace("{$this->folder}/cycles.csv");
         $this->earlierKills = Guest::kills();
         mkdir($this->folder);
-        touch($this->jobLog);
+        array_map(fn(string $file) => touch("{$this->folder}/{$file}"), ['finished.jsonl', 'exits.txt', 'app.log']);
         file_put_contents("{$this->folder}/trial", serialize($this));
     }
 
-    public function run(?Closure $meanwhile = null): Outcome
+    public function runsLaravel(): bool
     {
+        return $this->settings->text('workers') === 'laravel';
+    }
+
+    /**
+     * Starts the supervisor, plays the script, prints the result and keeps the traces.
+     *
+     * @param Closure(Container): int $script Returns the number of jobs that count.
+     */
+    public function run(Closure $script): Outcome
+    {
+        Guest::forgetRecords();
         $neighbours = [];
         while (count($neighbours) < $this->settings->count('busy-cores')) {
-            $neighbours[] = new Process([$this->guest->standIn, 'spin']);
+            $neighbours[] = new Process([Guest::STAND_IN, 'spin']);
         }
 
         try {
-            $manager = $this->startManager();
-            $meanwhile?->__invoke();
-            $status = $this->restartWhenKilled($manager);
-            [$jobs, $kills] = [$this->jobs(), $this->kills()];
+            $jobs = $script(new Container($this));
+            $outcome = new Outcome(
+                $jobs,
+                $this->kills(),
+                $this->cgroup->peakMb(),
+                count(file("{$this->folder}/exits.txt")),
+                $this->trace->cycles(),
+            );
         } finally {
             $this->cgroup->killAll();
-            array_walk($neighbours, static fn(Process $neighbour) => $neighbour->kill());
+            array_walk($neighbours, static fn(Process $neighbour) => $neighbour->signal(Process::SIGKILL));
+            $this->guest->keep($this->name, glob("{$this->folder}/*.{csv,jsonl,log,txt}", GLOB_BRACE));
         }
+        printf("     %-27s %s\n", $this->name, $outcome);
 
-        $log = file_get_contents("{$this->folder}/log");
-        if ($status !== 0) {
-            throw new RuntimeException("The manager ended with status {$status}: {$log}");
-        }
-        copy($this->trace->file, "{$this->guest->work}/traces/{$this->name}.csv");
-
-        return new Outcome($jobs, $kills, $this->trace->cycles(), $log);
+        return $outcome;
     }
 
-    /** Time runs from the first manager's first cycle, so PHP's start-up does not count but a restart does. */
+    /** @param array<string, int> $workers By queue. With no queue the supervisor stops its workers and ends. */
+    public function want(array $workers): void
+    {
+        file_put_contents("{$this->folder}/demand.new", json_encode($workers));
+        rename("{$this->folder}/demand.new", "{$this->folder}/demand");
+    }
+
+    /** @return array<string, int> */
+    public function demand(): array
+    {
+        return json_decode(file_get_contents("{$this->folder}/demand"), associative: true);
+    }
+
+    /** Time runs from the first supervisor's first cycle, so PHP's start-up does not count but a restart does. */
     public function startClock(): void
     {
-        if (!is_link("{$this->folder}/started")) {
+        if (!$this->hasStarted()) {
             // A link appears together with its content, so a reader never finds it empty.
-            symlink((string) Guest::clock(), "{$this->folder}/started");
+            symlink((string) microtime(true), "{$this->folder}/started");
         }
+    }
+
+    public function hasStarted(): bool
+    {
+        return is_link("{$this->folder}/started");
     }
 
     public function seconds(): float
     {
-        return Guest::clock() - (float) readlink("{$this->folder}/started");
+        return microtime(true) - (float) readlink("{$this->folder}/started");
     }
 
     public function sleepUntil(float $seconds): void
@@ -81,48 +114,14 @@ final class Trial
         usleep((int) max(($seconds - $this->seconds()) * 1e6, 0));
     }
 
-    public function jobs(): int
-    {
-        return count(file($this->jobLog));
-    }
-
     public function kills(): int
     {
         return Guest::kills() - $this->earlierKills;
     }
 
-    /** Runs a process that is no worker and wants more than the limit. As the largest, it is the one killed. */
-    public function exceedLimit(): void
+    public function noteExit(int $pid, int $status): void
     {
-        $hold = [$this->guest->standIn, 'hold', "--mb={$this->settings->text('limit-mb')}", '--seconds=0'];
-        (new Process($this->cgroup->wrap($hold)))->wait();
-    }
-
-    private function startManager(): Process
-    {
-        $manager = new Process($this->cgroup->wrap([
-            PHP_BINARY,
-            ...($this->settings->text('bootstrap') === '' ? ['-n', "-dextension={$this->guest->extension}"] : []),
-            dirname(__DIR__) . '/manager.php',
-            'queue:autoscale',
-            "{$this->folder}/trial",
-        ]), "{$this->folder}/log");
-
-        while (!is_link("{$this->folder}/started") && $manager->isRunning()) {
-            usleep(50_000);
-        }
-
-        return $manager;
-    }
-
-    /** As the kubelet does, without its back-off. */
-    private function restartWhenKilled(Process $manager): int
-    {
-        while (($status = $manager->wait()) === (128 + Process::SIGKILL)) {
-            $this->cgroup->killAll();
-            $manager = $this->startManager();
-        }
-
-        return $status;
+        $line = sprintf("%.1f s: worker %d ended with status %d\n", $this->seconds(), $pid, $status);
+        file_put_contents("{$this->folder}/exits.txt", $line, FILE_APPEND);
     }
 }
