@@ -17,5 +17,8 @@
         <testsuite name="package">
             <directory>tests/package</directory>
         </testsuite>
+        <testsuite name="horizon">
+            <directory>tests/horizon</directory>
+        </testsuite>
     </testsuites>
 </phpunit>
