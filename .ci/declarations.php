@@ -19,6 +19,9 @@ namespace Psr\Log {
     {
         /** @param array<string, mixed> $context */
         public function warning(string $message, array $context = []): void;
+
+        /** @param array<string, mixed> $context */
+        public function log(string $level, string $message, array $context = []): void;
     }
 }
 
@@ -73,6 +76,142 @@ namespace Illuminate\Contracts\Foundation {
     interface Application
     {
         public function basePath(string $path = ''): string;
+
+        public function isDownForMaintenance(): bool;
+
+        /**
+         * @return ($abstract is 'events' ? \Illuminate\Contracts\Events\Dispatcher
+         *     : ($abstract is 'log' ? \Illuminate\Log\LogManager : \Illuminate\Contracts\Debug\ExceptionHandler))
+         */
+        public function make(string $abstract): mixed;
+    }
+}
+
+namespace Illuminate\Contracts\Debug {
+    interface ExceptionHandler
+    {
+        public function report(\Throwable $e): void;
+    }
+}
+
+namespace Illuminate\Contracts\Queue {
+    interface Factory
+    {
+        public function connection(mixed $name = null): mixed;
+    }
+
+    interface Job
+    {
+        public function getJobId(): string|int|null;
+
+        public function getRawBody(): ?string;
+
+        public function isReleased(): bool;
+
+        public function hasFailed(): bool;
+    }
+
+    interface Queue
+    {
+        public function size(mixed $queue = null): int;
+
+        public function pop(mixed $queue = null, mixed $index = 0): ?object;
+
+        public function getConnectionName(): ?string;
+    }
+}
+
+namespace Illuminate\Database {
+    class Connection
+    {
+        public function table(mixed $table): Query\Builder {}
+    }
+}
+
+namespace Illuminate\Database\Query {
+    class Builder
+    {
+        public function useWritePdo(): static {}
+
+        public function where(string|\Closure $column, mixed $value = null): static {}
+
+        public function orderBy(string $column): static {}
+
+        public function limit(int $value): static {}
+
+        public function pluck(string $column): \Illuminate\Support\Collection {}
+    }
+}
+
+namespace Illuminate\Log {
+    class LogManager
+    {
+        public function channel(?string $channel = null): \Psr\Log\LoggerInterface {}
+    }
+}
+
+namespace Illuminate\Queue {
+    abstract class DatabaseQueue implements \Illuminate\Contracts\Queue\Queue {}
+
+    abstract class RedisQueue implements \Illuminate\Contracts\Queue\Queue
+    {
+        public function getConnection(): \Illuminate\Redis\Connections\Connection {}
+    }
+
+    class Worker
+    {
+        public bool $shouldQuit;
+        public bool $paused;
+
+        public function getManager(): \Illuminate\Contracts\Queue\Factory {}
+
+        public function setManager(\Illuminate\Contracts\Queue\Factory $manager): void {}
+    }
+
+    class WorkerOptions
+    {
+        public bool $force;
+        public bool $stopWhenEmpty;
+        public ?int $stopWhenEmptyFor;
+    }
+}
+
+namespace Illuminate\Queue\Console {
+    class WorkCommand
+    {
+        public function getLaravel(): \Illuminate\Contracts\Foundation\Application {}
+    }
+}
+
+namespace Illuminate\Queue\Events {
+    class JobExceptionOccurred
+    {
+        public \Illuminate\Contracts\Queue\Job $job;
+    }
+
+    class JobProcessed
+    {
+        public \Illuminate\Contracts\Queue\Job $job;
+    }
+
+    class WorkerStopping {}
+}
+
+namespace Illuminate\Redis\Connections {
+    class Connection
+    {
+        /** @param list<string> $keys */
+        public function blpop(array $keys, mixed $timeout): mixed {}
+
+        public function eval(string $script, int $numberOfKeys, mixed ...$arguments): mixed {}
+    }
+}
+
+namespace Illuminate\Support {
+    class Collection
+    {
+        /** @return array<array-key, mixed> */
+        public function all(): array {}
     }
 }
 

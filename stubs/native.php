@@ -6,6 +6,51 @@ declare(strict_types=1);
 
 namespace QueueAutoscale\Native;
 
+/**
+ * @internal
+ * @mago-expect lint:too-many-methods
+ */
+final class Admission
+{
+    /** Throws: the methods are all static. */
+    public function __construct() {}
+
+    /** @param array<array-key, mixed> $settings */
+    public static function start(
+        array $settings,
+        string $base_path,
+        string $connection,
+        string $queues,
+        bool $daemon,
+    ): ?string {}
+
+    /**
+     * @param list<mixed>|null $bodies
+     * @return bool|int|float
+     */
+    public static function ask(string $queue, bool $can_look, ?array $bodies = null): mixed {}
+
+    public static function foundEmpty(): void {}
+
+    public static function postpone(): void {}
+
+    public static function begin(string $body, string $id): void {}
+
+    public static function shouldGiveBack(): bool {}
+
+    public static function trim(): void {}
+
+    public static function finish(bool $complete): void {}
+
+    public static function stop(): void {}
+
+    public static function takeLog(): ?string {}
+
+    public static function stoodAside(string $reason): string {}
+
+    public static function isListenedTo(): bool {}
+}
+
 /** @internal */
 final class Calculator
 {

@@ -7,7 +7,6 @@ namespace QueueAutoscale\Worker;
 use Illuminate\Contracts\Queue\Job;
 use Illuminate\Contracts\Queue\Queue;
 use QueueAutoscale\Native\Admission;
-use Throwable;
 
 /**
  * A connection whose `pop()` first claims memory, and waits for it holding no job.
@@ -16,12 +15,6 @@ use Throwable;
  */
 final class Gate
 {
-    /** After a longer wait, Laravel must look for signals, restarts and other queues before a pop. */
-    private const BRIEF_SECONDS = 0.1;
-
-    /** A waiter goes round Laravel's loop this often. */
-    private const ROUND_SECONDS = 1.0;
-
     private ?Driver $driver = null;
 
     private bool $roundIsOver = false;
@@ -42,7 +35,7 @@ final class Gate
         return $this;
     }
 
-    public function pop(mixed $queue = null, mixed $index = 0): mixed
+    public function pop(mixed $queue = null, mixed $index = 0): ?object
     {
         $driver = $this->driver;
         if ($driver === null || $this->roundIsOver) {
@@ -65,14 +58,16 @@ final class Gate
     /** @param array<array-key, mixed> $arguments */
     public function __call(string $method, array $arguments): mixed
     {
-        return \call_user_func_array([$this->driver?->connection, $method], $arguments);
+        // @mago-expect analysis:string-member-selector
+        return $this->driver?->connection->{$method}(...$arguments);
     }
 
-    private function popAdmitted(Driver $driver, mixed $queue, mixed $index): mixed
+    private function popAdmitted(Driver $driver, mixed $queue, mixed $index): ?object
     {
-        $admitted = $this->shift->guard(fn(): bool => $this->admit($driver, $queue)) ?? true;
+        $outcome = $this->shift->guard((new Turn($this->loop, $driver, $queue))->await(...)) ?? Outcome::Admitted;
         $this->shift->log(Admission::takeLog());
-        if (!$admitted) {
+        $this->roundIsOver = $outcome === Outcome::RoundIsOver;
+        if ($outcome !== Outcome::Admitted) {
             return null;
         }
         $job = null;
@@ -80,62 +75,6 @@ final class Gate
             return $job = $driver->pop($queue, $index);
         } finally {
             $job instanceof Job ? $this->shift->begin($job) : $this->shift->guard(Admission::foundEmpty(...));
-        }
-    }
-
-    /** False if the queue is empty, or this round has ended without room. */
-    private function admit(Driver $driver, mixed $queue): bool
-    {
-        $name = $driver->nameOf($queue);
-        $canLook = $driver->canLook;
-        $waited = 0.0;
-        $bodies = null;
-        while (true) {
-            $answer = Admission::ask($name, $canLook, $bodies);
-            $bodies = null;
-            if ($answer === false) {
-                $this->roundIsOver = true;
-                $this->loop->leave();
-
-                return false;
-            }
-            if (\is_int($answer)) {
-                $bodies = $driver->look($queue, $answer);
-                $canLook = $bodies !== null;
-            }
-            if ($bodies === [] || \is_float($answer) && !$canLook && $waited === 0.0 && $this->seemsEmpty($driver, $queue)) {
-                Admission::foundEmpty();
-
-                return false;
-            }
-            if (\is_int($answer)) {
-                continue;
-            }
-            if ($answer === true && $waited <= self::BRIEF_SECONDS && ($waited === 0.0 || !$this->loop->isInterrupted())) {
-                return true;
-            }
-            if ($answer === true || $waited >= self::ROUND_SECONDS || $this->loop->isInterrupted()) {
-                if ($answer === true) {
-                    Admission::postpone();
-                }
-                if ($this->roundIsOver = $this->loop->goRound()) {
-                    return false;
-                }
-                $waited = 0.0;
-                continue;
-            }
-            \usleep((int) ($answer * 1e6));
-            $waited += $answer;
-        }
-    }
-
-    /** A driver's count may be wrong, and with `--stop-when-empty` that would strand jobs. */
-    private function seemsEmpty(Driver $driver, mixed $queue): bool
-    {
-        try {
-            return !$this->loop->options->stopWhenEmpty && $driver->connection->size($queue) === 0;
-        } catch (Throwable) {
-            return false;
         }
     }
 }

@@ -8,6 +8,7 @@ use Illuminate\Contracts\Foundation\Application;
 use Illuminate\Queue\Worker;
 use Illuminate\Queue\WorkerOptions;
 use QueueAutoscale\Native\Admission;
+use RuntimeException;
 
 /**
  * Steers Laravel's loop through its options. A waiter returns no job once a second, so that Laravel
@@ -20,10 +21,12 @@ final class Loop
     /** The round that a waiter ends must not be taken for an empty queue. */
     private const NOT_EMPTY = ['sleep' => 0, 'stopWhenEmpty' => false, 'stopWhenEmptyFor' => 0];
 
-    /** @var array<string, mixed> The options that were changed, as the user gave them. */
+    /** @var array<string, scalar|null> The options that were changed, as the user gave them. */
     private array $given = [];
 
     private readonly bool $mayWait;
+
+    private bool $wasToldToLeave = false;
 
     public function __construct(
         private readonly Application $app,
@@ -37,6 +40,11 @@ final class Loop
     public function isInterrupted(): bool
     {
         return $this->worker->shouldQuit || $this->worker->paused || !$this->mayWait;
+    }
+
+    public function stopsWhenEmpty(): bool
+    {
+        return $this->options->stopWhenEmpty || ($this->options->stopWhenEmptyFor ?? 0) > 0;
     }
 
     /** Says whether to return to Laravel. With `--once` there is no next round, so it waits on. */
@@ -53,23 +61,35 @@ final class Loop
     /** As `--memory` does, with the status that every supervisor restarts. */
     public function leave(): void
     {
+        // A worker that went on asking would be told to leave for ever, and never take a job.
+        if ($this->wasToldToLeave) {
+            throw new RuntimeException('the worker does not obey --memory, and so cannot be made to leave');
+        }
+        $this->wasToldToLeave = true;
         $this->change(['memory' => 1] + self::NOT_EMPTY);
     }
 
     public function restore(): void
     {
-        foreach ($this->given as $option => $value) {
-            $this->options->{$option} = $value;
-        }
+        $this->set($this->given);
         $this->given = [];
     }
 
-    /** @param array<string, mixed> $options */
+    /** @param array<string, scalar> $options */
     private function change(array $options): void
     {
-        foreach (\array_intersect_key(\get_object_vars($this->options), $options) as $option => $value) {
-            $this->given += [$option => $value];
-            $this->options->{$option} = $options[$option];
+        /** @var array<string, scalar|null> $current Older versions of Laravel lack some. */
+        $current = \array_intersect_key(\get_object_vars($this->options), $options);
+        $this->given += $current;
+        $this->set(\array_intersect_key($options, $current));
+    }
+
+    /** @param array<string, scalar|null> $options */
+    private function set(array $options): void
+    {
+        foreach ($options as $option => $value) {
+            // @mago-expect analysis:string-member-selector
+            $this->options->{$option} = $value;
         }
     }
 }

@@ -21,6 +21,7 @@ use Throwable;
  * One worker under admission, from its first pop until it stops.
  *
  * @internal
+ * @mago-expect lint:cyclomatic-complexity
  */
 final class Shift
 {
