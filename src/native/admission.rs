@@ -7,7 +7,7 @@ use std::path::Path;
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
 use capacity::host::{ecs, process};
-use capacity::record;
+use capacity::record::{self, Fault};
 use capacity::report::events;
 use capacity::settings::{Config, Limits};
 use capacity::worker::event::Event;
@@ -29,6 +29,9 @@ static WORKER: Mutex<Option<Box<Worker>>> = Mutex::new(None);
 /// The process that has the seat. A job's fork has a copy of the worker, but not its thread or its
 /// lock, and must leave that copy alone.
 static OWNER: AtomicU32 = AtomicU32::new(0);
+
+/// What was wrong with the record before the app could log.
+static REPAIRED_AT_BOOT: Mutex<Option<Fault>> = Mutex::new(None);
 
 #[php_class]
 #[php(name = "QueueAutoscale\\Native\\Admission", flags = ClassFlags::Final)]
@@ -60,9 +63,15 @@ impl Admission {
         }
         let started = Worker::start(setup(&settings), role);
         OWNER.store(std::process::id(), Relaxed);
-        started
-            .map(|worker| *WORKER.lock() = Some(Box::new(worker)))
-            .err()
+        let worker = match started {
+            Ok(worker) => worker,
+            Err(refusal) => return Some(refusal),
+        };
+        if let Some(fault) = REPAIRED_AT_BOOT.lock().take() {
+            worker.report_repair(&fault);
+        }
+        *WORKER.lock() = Some(Box::new(worker));
+        None
     }
 
     /// `true` to pop, `false` to exit, an integer to look at that many jobs, a float to wait that long.
@@ -145,7 +154,8 @@ pub fn announce() {
         let mut none = Zval::new();
         none.set_hashtable(ZendHashTable::new());
         if let Some(settings) = Settings::from_zval(&none) {
-            Worker::announce(&setup(&settings));
+            let repaired = Worker::announce(&setup(&settings));
+            *REPAIRED_AT_BOOT.lock() = repaired;
         }
     }
 }

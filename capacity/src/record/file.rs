@@ -8,6 +8,8 @@ use std::path::{Path, PathBuf};
 
 use bytemuck::{CheckedBitPattern, NoUninit, bytes_of, checked, pod_read_unaligned};
 use nix::libc;
+use rustix::io::Errno;
+use rustix::process::{Resource, getrlimit};
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::folder::Folder;
@@ -20,6 +22,7 @@ const TABLES_AT: usize = 4096;
 const REGION: usize = 1 << 20;
 const LABELS_AT: usize = TABLES_AT + 5 * REGION;
 const SEATS_AT: usize = LABELS_AT + REGION;
+const MAX_BYTES: usize = SEATS_AT + MAX_SEATS * slot::<Seat>();
 
 /// A key's row is in one of this many neighbouring slots.
 const WAYS: usize = 8;
@@ -52,6 +55,11 @@ impl File {
     pub(super) fn open(parent: &Path, access: Access) -> Result<Self, Fault> {
         let folder = Folder::open(parent, access)?;
         let (data, path) = folder.file("record")?;
+        // A write beyond this limit does not just fail: it kills the process.
+        let largest = getrlimit(Resource::Fsize).current;
+        if largest.is_some_and(|bytes| bytes < MAX_BYTES as u64) {
+            return Err(Fault::at(&path)(Errno::FBIG));
+        }
         Ok(Self {
             data,
             path,

@@ -1,7 +1,7 @@
 //! The log lines of workers, each with its structured context.
 
 use serde::Serialize;
-use serde_json::{Value, json};
+use serde_json::{Map, Value, json};
 
 use super::findings::printable;
 use crate::admission::Departure;
@@ -64,6 +64,16 @@ pub fn line((event, suppressed): &Notice) -> Line {
             json!({"event": "record_repaired", "reason": reason}),
         ),
     };
+    // Laravel's log turns the escaped line breaks of a context back into real ones.
+    for value in context
+        .as_object_mut()
+        .into_iter()
+        .flat_map(Map::values_mut)
+    {
+        if let Value::String(text) = value {
+            *text = printable(text);
+        }
+    }
     if *suppressed > 0 {
         context["suppressed"] = json!(suppressed);
     }

@@ -51,7 +51,8 @@ impl Event {
             Self::Left {
                 reason, workload, ..
             } => (format!("{reason:?} {workload}"), 1),
-            Self::StoodAside(reason) | Self::Repaired(reason) => (reason.clone(), 1),
+            Self::StoodAside(reason) => (reason.clone(), 1),
+            Self::Repaired(_) => ("repaired".to_owned(), 1),
         };
         let key = record::key(app, subject.as_bytes());
         let mut line: LogLine = record.get(key).unwrap_or_default();

@@ -14,7 +14,7 @@ use super::watch::Watch;
 use crate::admission::seat::{Key, Seat, State};
 use crate::host::ecs::Endpoint;
 use crate::record::rows::Label;
-use crate::record::{self, Access, File, Name, Record, now};
+use crate::record::{self, Access, Fault, File, Name, Record, now};
 
 pub struct Setup {
     /// The folder that holds `proc` and `sys`.
@@ -37,15 +37,17 @@ struct Shift {
     gauges: HostGauges,
     watch: Watch,
     record_dir: PathBuf,
-    has_warned: bool,
+    warned_of_failure: bool,
 }
 
 impl Worker {
-    /// For a process that has only begun to boot. A fault is reported once it can log.
-    pub fn announce(setup: &Setup) {
+    /// For a process that has only begun to boot. It cannot log yet, so a fault that was repaired
+    /// is given back for [`Self::report_repair`]. Any other will be met again.
+    pub fn announce(setup: &Setup) -> Option<Fault> {
         let located = HostGauges::new(&setup.root, setup.configured_mb).locate();
         let announce = |record: &mut File| Claimant::announce(now(), located, record);
-        _ = record::transact(&setup.record_dir, Access::Create, announce);
+        let announced = record::transact(&setup.record_dir, Access::Create, announce);
+        announced.ok().and_then(|((), repaired)| repaired)
     }
 
     /// For a process that was announced, and never took up work.
@@ -65,7 +67,7 @@ impl Worker {
             gauges,
             watch,
             record_dir: setup.record_dir,
-            has_warned: false,
+            warned_of_failure: false,
         }));
         let shared = shift.clone();
         Ok(Self {
@@ -74,6 +76,10 @@ impl Worker {
             shift,
             ecs: setup.ecs_uri.as_deref().and_then(Endpoint::new),
         })
+    }
+
+    pub fn report_repair(&self, fault: &Fault) {
+        lock(&self.shift).report_repair(fault);
     }
 
     /// `bodies` are the payloads at the head of the queue, once they have been asked for.
@@ -195,19 +201,30 @@ impl Shift {
         work: impl FnOnce(&mut Claimant, &mut File, &mut HostGauges) -> T,
     ) -> Option<T> {
         let work = |record: &mut File| work(&mut self.claimant, record, &mut self.gauges);
-        let (result, warning) = match record::transact(&self.record_dir, Access::Create, work) {
-            Ok((result, repaired)) => (
-                Some(result),
-                repaired.map(|it| Event::Repaired(it.to_string())),
-            ),
-            Err(fault) => (None, Some(Event::StoodAside(fault.to_string()))),
-        };
-        if let Some(warning) = warning
-            && !std::mem::replace(&mut self.has_warned, true)
-        {
-            self.claimant.notices.push((warning, 0));
+        match record::transact(&self.record_dir, Access::Create, work) {
+            Ok((result, repaired)) => {
+                if let Some(fault) = repaired {
+                    self.report_repair(&fault);
+                }
+                Some(result)
+            }
+            Err(fault) => {
+                if !std::mem::replace(&mut self.warned_of_failure, true) {
+                    let event = Event::StoodAside(fault.to_string());
+                    self.claimant.notices.push((event, 0));
+                }
+                None
+            }
         }
-        result
+    }
+
+    /// Every worker may notice the same damage, and the record works again, so it rations the line.
+    fn report_repair(&mut self, fault: &Fault) {
+        let (event, app) = (Event::Repaired(fault.to_string()), self.claimant.seat.app);
+        let ration = |record: &mut File| event.rationed(now(), app, record);
+        if let Ok((notice, _)) = record::transact(&self.record_dir, Access::Create, ration) {
+            self.claimant.notices.extend(notice);
+        }
     }
 }
 
