@@ -1,8 +1,11 @@
 //! What `php --ri queue_autoscale` prints.
 
-use capacity::host::Host;
-use capacity::monitor::{self, Monitor};
+use capacity::manager::explain::Question;
+use capacity::manager::{self, Context, Manager};
+use capacity::record::now;
 use capacity::report::summary;
+use capacity::settings::Environment;
+use capacity::sizing::resolver::Resolver;
 use ext_php_rs::zend::{ModuleEntry, run_handler};
 use ext_php_rs::{info_table_end, info_table_row, info_table_start};
 
@@ -15,13 +18,19 @@ unsafe extern "C" {
 pub extern "C" fn print(module: *mut ModuleEntry) {
     run_handler(|| {
         // A web page that calls phpinfo() must not wait for ECS.
-        let ecs_uri = monitor::ecs_uri().filter(|_| crate::is_cli());
-        let reading = ini::with_root(|root| {
-            Monitor::new(root, ecs_uri.as_deref()).read(0.0, &mut Host::new(root, None), false)
+        let ecs_uri = manager::ecs_uri().filter(|_| crate::is_cli());
+        let context = Context {
+            now: now(),
+            config: &Environment,
+            resolver: &Resolver::default(),
+        };
+        let report = ini::with_root(|root| {
+            Manager::new(root, ini::record_dir(), ecs_uri.as_deref())
+                .explain(&context, &Question::default())
         });
         info_table_start!();
         info_table_row!("Version", env!("CARGO_PKG_VERSION"));
-        for (label, text) in summary::rows(reading.as_ref()) {
+        for (label, text) in summary::rows(&report) {
             info_table_row!(label, text);
         }
         info_table_end!();

@@ -60,19 +60,17 @@ final class Calculator
 
     public function invalidate(): void {}
 
-    /**
-     * @param array<array-key, mixed> $settings
-     * @param array<string, int|float|null>|null $metrics
-     */
-    public function beginRefresh(array $settings, bool $manager, bool $metered, ?array $metrics = null): bool {}
+    /** @param array<string, array<string, int|float|null>> $metrics */
+    public function read(bool $manages, array $metrics, ?string $base = null): bool {}
 
     public function oomKills(): ?int {}
 
     /**
+     * @param array<array-key, mixed> $settings
      * @param list<int|null> $pids
      * @param list<float|null> $resident
      */
-    public function finishRefresh(array $pids, array $resident): void {}
+    public function beginCycle(array $settings, int $workers, array $pids, array $resident): void {}
 
     public function reviewIsDue(): bool {}
 
@@ -85,23 +83,19 @@ final class Calculator
     /**
      * @param array<array-key, mixed> $settings
      * @param list{float, float, string, string} $estimate
-     * @param list<int|null>|null $settling
+     * @param array{
+     *     workload: string|null,
+     *     host_workers: int|null,
+     *     settling: list<int|null>|null,
+     *     hold: int|null,
+     *     hold_until: string|null,
+     * } $request
      * @return list{int, int, int, string, array<string, mixed>}
      */
-    public function calculate(
-        array $settings,
-        bool $manager,
-        int $current,
-        int $host,
-        array $estimate,
-        ?string $workload = null,
-        ?array $settling = null,
-        ?int $ceiling = null,
-        ?string $until = null,
-    ): array {}
+    public function calculate(array $settings, int $current, array $estimate, array $request): array {}
 
     /** @return list{int, int, int, string, array<string, mixed>} */
-    public static function fallback(): array {}
+    public function fallback(int $current): array {}
 }
 
 /** @internal */
@@ -119,6 +113,34 @@ final class OomHold
     public function until(): ?float {}
 
     public function ceiling(float $now, int $workers): ?int {}
+}
+
+/** @internal */
+final class Report
+{
+    /**
+     * @param array<array-key, mixed> $settings
+     * @param array<string, int> $minimums
+     */
+    public function __construct(
+        array $settings,
+        bool $manages,
+        array $minimums,
+        ?string $workload = null,
+        ?string $base = null,
+    ) {}
+
+    public function json(): string {}
+
+    public function prometheus(): string {}
+
+    public function capacityPage(): string {}
+
+    public function debugPage(): string {}
+
+    public function needsAction(): bool {}
+
+    public static function forget(string $base, string $class): string {}
 }
 
 /** @internal */
@@ -156,7 +178,7 @@ final class Services
 
     public static function peakMb(string $proc, int $pid): ?float {}
 
-    public static function residentMb(string $proc, int $pid, bool $recent): ?float {}
+    public static function residentMb(string $proc, int $pid): ?float {}
 
     /** @param list<float> $peaks */
     public static function typicalPeakMb(array $peaks): ?float {}
@@ -170,23 +192,8 @@ final class Services
     /** @return list<string> */
     public static function limitKeys(): array {}
 
-    /** @return non-empty-list<string>|null */
+    /** @return non-empty-list<list{string, string}>|null */
     public static function takeWarnings(): ?array {}
-
-    /**
-     * @param array<array-key, mixed> $settings
-     * @param array<string, int> $minimums
-     */
-    public static function explain(
-        array $settings,
-        bool $manager,
-        array $minimums,
-        ?string $workload = null,
-        ?string $artisan = null,
-    ): string {}
-
-    /** @return list<string> */
-    public static function describe(string $report): array {}
 
     public static function panic(string $message): void {}
 }

@@ -1,14 +1,14 @@
 //! How many queue workers can this host run?
 //!
 //! Data goes one way: [`host`] turns kernel files into a [`reading`], [`sizing`] turns a reading
-//! and the [`settings`] into a number, and [`report`] says why. [`monitor`] runs them in order for
+//! and the [`settings`] into a number, and [`report`] says why. [`manager`] runs them in order for
 //! one process.
 
 #![forbid(unsafe_code)]
 
 pub mod admission;
 pub mod host;
-pub mod monitor;
+pub mod manager;
 pub mod reading;
 pub mod record;
 pub mod report;

@@ -106,30 +106,17 @@ pub enum CpuSample {
     Percent(f64),
 }
 
-/// One live worker, with all its descendants.
-#[derive(Clone, Debug, PartialEq)]
+/// One live worker as `/proc` shows it, with all its descendants.
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Worker {
     pub pid: Pid,
     pub workload: Workload,
     pub age: f64,
     pub resident_mb: f64,
-    pub swapped_mb: f64,
+    /// Without the pages that it shares with other workers.
+    pub private_mb: f64,
+    /// With what is swapped out.
     pub peak_mb: f64,
-    pub descendants: usize,
-    /// Read for the oldest worker of each workload only.
-    pub cpu: Option<CpuTime>,
-}
-
-impl Worker {
-    pub fn footprint_mb(&self) -> f64 {
-        self.resident_mb + self.swapped_mb
-    }
-}
-
-/// CPU seconds that a worker has used.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct CpuTime {
-    pub own: f64,
-    /// By its descendants, live or ended.
-    pub children: f64,
+    /// A shell or another program stands between it and its manager.
+    pub is_wrapped: bool,
 }

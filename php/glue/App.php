@@ -6,8 +6,12 @@ namespace QueueAutoscale\Glue;
 
 use DateTime;
 use DateTimeImmutable;
+use Illuminate\Console\Command;
+use Illuminate\Container\Container;
+use Illuminate\Foundation\Application;
 use Psr\Container\ContainerExceptionInterface;
 use QueueAutoscale\Native\Services;
+use Throwable;
 
 /**
  * The application's settings and clock, or plain PHP's where there is no Laravel.
@@ -16,7 +20,10 @@ use QueueAutoscale\Native\Services;
  */
 final class App
 {
-    private static ?bool $runsManager = null;
+    private const MANAGER_COMMAND = 'queue:autoscale';
+
+    /** @var array<string, string>|null */
+    private static ?array $dotenv = null;
 
     /** @return array<array-key, mixed> Everything under `queue-autoscale`. */
     public static function settings(): array
@@ -24,7 +31,17 @@ final class App
         /** @var mixed $all */
         $all = self::config('queue-autoscale');
 
-        return \is_array($all) ? $all : self::settingsByKey();
+        $all = \is_array($all) ? $all : self::settingsByKey();
+        $dotenv = self::$dotenv ??= SkippedEnvironment::variables(self::laravel());
+
+        return $dotenv ? ['dotenv' => $dotenv] + $all : $all;
+    }
+
+    public static function laravel(): ?Application
+    {
+        $app = \class_exists(Container::class, false) ? Container::getInstance() : null;
+
+        return $app instanceof Application ? $app : null;
     }
 
     public static function defaultConnection(): string
@@ -55,29 +72,37 @@ final class App
     public static function runsManager(): bool
     {
         // @mago-expect analysis:redundant-cast (an app may have put anything there)
-        return self::$runsManager ??=
-            \PHP_SAPI === 'cli' && \in_array('queue:autoscale', (array) ($_SERVER['argv'] ?? []), true);
-    }
-
-    public static function runsPackageManager(): bool
-    {
-        return self::runsManager() && \class_exists('Cbox\LaravelQueueAutoscale\Manager\AutoscaleManager', false);
-    }
-
-    /** A source can have been overridden only if this class is loaded. */
-    public static function fakesMetrics(): bool
-    {
         return (
-            \class_exists('Cbox\SystemMetrics\Config\SystemMetricsConfig', false)
-            && FakedMetrics::overridden() !== []
+            \PHP_SAPI === 'cli' && \in_array(self::MANAGER_COMMAND, (array) ($_SERVER['argv'] ?? []), true)
+            || self::managerCommand() !== null
         );
+    }
+
+    /** The manager's command, if we were called from it. `Artisan::call()` leaves no other trace. */
+    public static function managerCommand(): ?Command
+    {
+        $frames = \class_exists(Command::class, false)
+            ? \debug_backtrace(\DEBUG_BACKTRACE_PROVIDE_OBJECT | \DEBUG_BACKTRACE_IGNORE_ARGS)
+            : [];
+        /** @var mixed $object */
+        foreach (\array_column($frames, 'object') as $object) {
+            if ($object instanceof Command && $object->getName() === self::MANAGER_COMMAND) {
+                return $object;
+            }
+        }
+
+        return null;
     }
 
     /** @param array<array-key, mixed> $settings */
     public static function logWarnings(array $settings): void
     {
-        foreach (Services::takeWarnings() ?? [] as $warning) {
-            Logger::warn($settings, $warning);
+        foreach (Services::takeWarnings() ?? [] as [$code, $message]) {
+            try {
+                Logger::warn($settings, $message, ['finding' => $code]);
+            } catch (Throwable) {
+                \error_log($message);
+            }
         }
     }
 

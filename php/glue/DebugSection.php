@@ -4,7 +4,6 @@ declare(strict_types=1);
 
 namespace QueueAutoscale\Glue;
 
-use QueueAutoscale\Native\Services;
 use Symfony\Component\Console\Input\InputInterface;
 use Symfony\Component\Console\Output\OutputInterface;
 
@@ -31,8 +30,6 @@ final class DebugSection
 
             return \is_string($value) && $value !== '' ? $value : null;
         };
-        $report = Explanation::json($option('connection'), $option('queue') ?? 'default');
-        // Raw, so that a queue's name is never taken for markup.
-        $output->writeln(Services::describe($report), OutputInterface::OUTPUT_RAW);
+        Page::draw(Explanation::report($option('connection'), $option('queue') ?? 'default')->debugPage(), $output);
     }
 }

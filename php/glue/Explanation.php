@@ -4,9 +4,7 @@ declare(strict_types=1);
 
 namespace QueueAutoscale\Glue;
 
-use Illuminate\Container\Container;
-use Illuminate\Contracts\Foundation\Application;
-use QueueAutoscale\Native\Services;
+use QueueAutoscale\Native\Report;
 
 /**
  * The PHP side of `QueueAutoscale\explain()`.
@@ -19,10 +17,10 @@ final class Explanation
     public static function of(?string $connection, ?string $queue): array
     {
         /** @var array<array-key, mixed> */
-        return \json_decode(self::json($connection, $queue), true, flags: \JSON_THROW_ON_ERROR);
+        return \json_decode(self::report($connection, $queue)->json(), true, flags: \JSON_THROW_ON_ERROR);
     }
 
-    public static function json(?string $connection, ?string $queue): string
+    public static function report(?string $connection = null, ?string $queue = null): Report
     {
         $settings = App::settings();
         $workload =
@@ -30,7 +28,7 @@ final class Explanation
                 ? null
                 : ($connection ?? App::defaultConnection()) . ':' . self::groupOf($queue ?? 'default', $settings);
 
-        return Services::explain($settings, App::runsManager(), Minimums::of($settings), $workload, self::artisan());
+        return new Report($settings, App::runsManager(), Minimums::of($settings), $workload, App::laravel()?->basePath());
     }
 
     /**
@@ -48,13 +46,5 @@ final class Explanation
         }
 
         return $queue;
-    }
-
-    /** Outside the manager, this app's workers are known by the file that they run. */
-    private static function artisan(): ?string
-    {
-        $app = \class_exists(Container::class, false) ? Container::getInstance() : null;
-
-        return $app instanceof Application ? $app->basePath('artisan') : null;
     }
 }

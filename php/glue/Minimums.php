@@ -5,6 +5,7 @@ declare(strict_types=1);
 namespace QueueAutoscale\Glue;
 
 use Cbox\LaravelQueueAutoscale\Contracts\ProfileContract;
+use Throwable;
 
 /**
  * The `workers.min` of each queue and group that the config names.
@@ -45,9 +46,14 @@ final class Minimums
     private static function minimum(Details $parent, int|string $key): ?int
     {
         $class = $parent->text($key);
-        $isProfile = $class !== null && \is_subclass_of($class, ProfileContract::class);
-        // @mago-expect analysis:unsafe-instantiation (the package makes its profiles in the same way)
-        $entry = $isProfile ? new Details((new $class())->resolve()) : $parent->section($key);
+        try {
+            $isProfile = $class !== null && \is_subclass_of($class, ProfileContract::class);
+            // @mago-expect analysis:unsafe-instantiation (the package makes its profiles in the same way)
+            $entry = $isProfile ? new Details((new $class())->resolve()) : $parent->section($key);
+        } catch (Throwable) {
+            // The package reports a broken profile when it evaluates that queue.
+            return null;
+        }
 
         return $entry->section('workers')->int('min');
     }

@@ -19,20 +19,20 @@ final class Shared
     /** @var WeakMap<ResourceEstimate, string>|null The workload that each estimate was resolved for. */
     public static ?WeakMap $workloads = null;
 
-    /** The manager's closure would read /proc for each worker on each calculation. One reading a cycle is enough. */
-    public static bool $listingSettling = false;
+    /** The manager's closure would read /proc for each worker on each calculation, and only a new reading uses that. */
+    public static bool $skipsResident = false;
 
     /**
      * @param Closure(): list<SettlingWorker> $source
      * @return list<SettlingWorker>
      */
-    public static function listSettling(Closure $source): array
+    public static function withoutResident(Closure $source): array
     {
-        self::$listingSettling = true;
+        self::$skipsResident = true;
         try {
             return $source();
         } finally {
-            self::$listingSettling = false;
+            self::$skipsResident = false;
         }
     }
 }

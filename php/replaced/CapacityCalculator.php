@@ -10,8 +10,8 @@ use Cbox\LaravelQueueAutoscale\Scaling\DTOs\ResourceEstimate;
 use Cbox\LaravelQueueAutoscale\Scaling\DTOs\SettlingWorker;
 use Closure;
 use QueueAutoscale\Glue\App;
-use QueueAutoscale\Glue\FakedMetrics;
 use QueueAutoscale\Glue\Minimums;
+use QueueAutoscale\Glue\OverriddenMetrics;
 use QueueAutoscale\Glue\Shared;
 use QueueAutoscale\Native\Calculator;
 use ReflectionProperty;
@@ -29,7 +29,7 @@ class CapacityCalculator
 
     private ?OomBackoff $backoff = null;
 
-    private ?FakedMetrics $fakes = null;
+    private ?OverriddenMetrics $metrics = null;
 
     /** @var (Closure(): list<SettlingWorker>)|null */
     private ?Closure $settlingSource = null;
@@ -42,40 +42,35 @@ class CapacityCalculator
         $native = $this->native ?? ($this->native = new Calculator());
         $backoff = $this->backoff ?? ($this->backoff = new OomBackoff());
         $settings = App::settings();
-        $manager = $this->hostCounter !== null || App::runsManager();
 
-        $stale = $native->isStale();
-        if ($stale && !$this->read($native, $settings, $manager)) {
-            return self::result($settings, Calculator::fallback());
-        }
-        $settling = $this->settlingSource === null ? null : Shared::listSettling($this->settlingSource);
-        $pids = $settling === null ? null : \array_column($settling, 'pid');
-        if ($stale) {
+        if ($native->isStale()) {
+            if (!$this->read($native)) {
+                return self::result($settings, $native->fallback($currentWorkers));
+            }
+            $settling = $this->settlingSource === null ? null : ($this->settlingSource)();
             $backoff->observe($native->oomKills());
-            $native->finishRefresh($pids ?? [], \array_column($settling ?? [], 'residentMb'));
+            $hostWorkers = $this->hostWorkers($currentWorkers);
+            self::beginCycle($native, $settings, $hostWorkers ?? $currentWorkers, $settling ?? []);
+        } else {
+            $settling = $this->settlingSource === null ? null : Shared::withoutResident($this->settlingSource);
+            $hostWorkers = $this->hostWorkers($currentWorkers);
         }
 
-        $hostWorkers = $this->hostCounter === null
-            ? $currentWorkers
-            : \max((int) ($this->hostCounter)(), $currentWorkers);
-        $ceiling = $backoff->ceiling($hostWorkers);
+        $hold = $backoff->ceiling($hostWorkers ?? $currentWorkers);
+        $cost = [
+            $estimate->cpuCoresPerWorker,
+            $estimate->memoryMbPerWorker,
+            $estimate->cpuSource->value,
+            $estimate->memorySource->value,
+        ];
 
-        return self::result($settings, $native->calculate(
-            $settings,
-            $manager,
-            $currentWorkers,
-            $hostWorkers,
-            [
-                $estimate->cpuCoresPerWorker,
-                $estimate->memoryMbPerWorker,
-                $estimate->cpuSource->value,
-                $estimate->memorySource->value,
-            ],
-            Shared::$workloads[$estimate] ?? null,
-            $pids,
-            $ceiling,
-            $ceiling === null ? null : $backoff->holdUntil()?->format(\DATE_ATOM),
-        ));
+        return self::result($settings, $native->calculate($settings, $currentWorkers, $cost, [
+            'workload' => Shared::$workloads[$estimate] ?? null,
+            'host_workers' => $hostWorkers,
+            'settling' => $settling === null ? null : \array_column($settling, 'pid'),
+            'hold' => $hold,
+            'hold_until' => $hold === null ? null : $backoff->holdUntil()?->format(\DATE_ATOM),
+        ]));
     }
 
     public function invalidateCache(): void
@@ -99,7 +94,7 @@ class CapacityCalculator
     {
         $this->native = $this->native === null ? null : clone $this->native;
         $this->backoff = $this->backoff === null ? null : clone $this->backoff;
-        $this->fakes = $this->fakes === null ? null : clone $this->fakes;
+        $this->metrics = $this->metrics === null ? null : clone $this->metrics;
     }
 
     /**
@@ -115,19 +110,33 @@ class CapacityCalculator
         );
     }
 
+    private function hostWorkers(int $currentWorkers): ?int
+    {
+        return $this->hostCounter === null ? null : \max((int) ($this->hostCounter)(), $currentWorkers);
+    }
+
+    private function read(Calculator $native): bool
+    {
+        // A source can have been overridden only if this class is loaded.
+        $metrics = \class_exists('Cbox\SystemMetrics\Config\SystemMetricsConfig', false)
+            ? ($this->metrics ??= new OverriddenMetrics())->read()
+            : [];
+        $manages = $this->hostCounter !== null || App::runsManager();
+
+        return $native->read($manages, $metrics, $manages ? App::laravel()?->basePath() : null);
+    }
+
     /**
      * @param array<array-key, mixed> $settings
-     * @mago-expect lint:no-boolean-flag-parameter (a fact about the process, which is passed on)
+     * @param list<SettlingWorker> $settling
      */
-    private function read(Calculator $native, array $settings, bool $manager): bool
+    private static function beginCycle(Calculator $native, array $settings, int $hostWorkers, array $settling): void
     {
-        $metrics = App::fakesMetrics() ? ($this->fakes ??= new FakedMetrics())->read() : null;
-        $readable = $native->beginRefresh($settings, $manager, App::runsPackageManager(), $metrics);
-        if ($manager && $metrics === null && $native->reviewIsDue()) {
+        $pids = \array_column($settling, 'pid');
+        $native->beginCycle($settings, $hostWorkers, $pids, \array_column($settling, 'residentMb'));
+        if ($native->reviewIsDue()) {
             $native->review($settings, Minimums::of($settings));
         }
-
-        return $readable;
     }
 
     /**

@@ -20,6 +20,6 @@ class WorkerMemoryPeakReader
 
     public function residentMb(int $pid): ?float
     {
-        return Services::residentMb($this->procRoot, $pid, Shared::$listingSettling);
+        return Shared::$skipsResident ? null : Services::residentMb($this->procRoot, $pid);
     }
 }

@@ -22,7 +22,6 @@ check('without a total, 4 GB', $memory(), ['fallback', 4096.0, 2048.0]);
 $host->move('proc', 'away');
 $calculator->invalidateCache();
 $calculator->trackSettlingWorkersWith(fn() => throw new LogicException('not to be called'));
-$calculator->countHostWorkersWith(fn() => throw new LogicException('not to be called'));
 $result = $calculator->calculateMaxWorkers(40, cost());
 check('without anything, a fixed five', [...flat($result), $result->maxWorkersByConfig], [
     'by_cpu' => 5,
@@ -34,6 +33,11 @@ check('without anything, a fixed five', [...flat($result), $result->maxWorkersBy
     'error' => 'Failed to retrieve system limits',
     PHP_INT_MAX,
 ]);
+
+$calculator->countHostWorkersWith(fn() => throw new LogicException('not to be called'));
+check('but a manager keeps its workers', [calculate($calculator, 40)['final'], calculate($calculator, 2)['final']], [40, 5]);
+($unread = calculator())->countHostWorkersWith(fn() => 40);
+check('if it has read its host before', calculate($unread, 40)['final'], 5);
 
 $calculator->trackSettlingWorkersWith(null);
 $calculator->countHostWorkersWith(null);

@@ -39,6 +39,7 @@ check('the details', $result->details, [
         'settling_charge_mb' => 0.0,
         'peak_reserve_mb' => 0.0,
         'pool_rule' => null,
+        'reclaimable_mb' => 0.0,
     ],
 ]);
 

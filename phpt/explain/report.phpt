@@ -22,7 +22,7 @@ check('the kills', $report['oom_kills'], 2);
 check('the workers', $columns($report['workers'], 'workload', 'count', 'resident_mb'), [['redis:mail', 2, 400.0]]);
 check('the estimates', $columns($report['estimates'], 'workload', 'memory_mb', 'memory_source'), [['*', 200.0, 'measured'], ['redis:mail', 200.0, 'measured'], ['redis:video', 500.0, 'config']]);
 check('the ceiling', pick($report['ceiling'], 'workload', 'workers', 'bound_by'), ['redis:video', 2 + 3, 'memory']);
-check('nothing to change', $report['findings'], []);
+check('the one thing to change', $columns($report['findings'], 'code', 'urgent'), [['workers_without_extension', false]]);
 check('it survives JSON', json_decode(json_encode($report, JSON_PRESERVE_ZERO_FRACTION), true), $report);
 ?>
 --EXPECT--

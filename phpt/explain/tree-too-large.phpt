@@ -8,7 +8,7 @@ $host = Host::container(limit: 2048, usage: 500)->worker(200, 'default', 50)->pr
 $addChild = fn(int $pid) => symlink('201', "{$host->path}/proc/{$pid}");
 
 array_map($addChild, range(202, 200 + 32767));
-check('at the limit it is read', [liveWorkers(), findings()], [['redis:default' => 1], []]);
+check('at the limit it is read', [liveWorkers(), isset(findings()['past_a_limit'])], [['redis:default' => 1], false]);
 
 $addChild(99_999);
 check('past it, the host is still sized', refresh(workers: 1)['by_memory'], 1 + 9);

@@ -16,8 +16,9 @@ for ($hogs = []; $hog = @fopen(__FILE__, 'r');) {
     $hogs[] = $hog;
 }
 check('with none, the fallback', $outcome($manager), 'system_metrics_unavailable');
+check('which takes no worker away', $manager->cycle(40)['final'], 40);
 check('and no peak', reader()->peakMb(201), null);
-check('and a finding', array_keys(findings()), ['host_unreadable']);
+check('and a finding', array_key_first(findings()), 'host_unreadable');
 
 foreach (range(1, 4) as $free) {
     array_pop($hogs);

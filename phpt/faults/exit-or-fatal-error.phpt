@@ -35,6 +35,8 @@ $faults = [
 
 foreach ($places as $place => $call) {
     foreach ($faults as $name => [$fault, $code]) {
+        // A profile's exception is not passed on, as minimums are only advice.
+        $code = str_contains($place, 'explain()') && str_contains($name, 'exception') ? 0 : $code;
         check("{$name} in {$place}", inFork(fn() => $call($fault), fn() => refresh()['final']), [$code, 2]);
     }
 }

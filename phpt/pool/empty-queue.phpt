@@ -1,21 +1,19 @@
 --TEST--
-A remembered peak does not keep a queue from its first worker
+A queue with no worker gets one if an idle worker fits under the limit
 --FILE--
 <?php
 require __DIR__ . '/../support/manager.inc';
 
-$host = Host::container(limit: 1024, usage: 200)->worker(201, 'default', 56)->worker(202, 'reports', 56, peak: 720);
+$host = Host::container(limit: 1024, usage: 890)->worker(201, 'default', 56)->worker(202, 'default', 56);
 $manager = new Manager();
-$manager->cycle(2, 'reports');
+check('though the pool is past its percentage', pick($manager->cycle(2, 'urgent'), 'final', 'pool_rule'), [3, 'empty_queue']);
+check('a queue that has workers gets no more', pick($manager->cycle(2), 'final', 'pool_rule'), [2, null]);
+check('nor does a second one, once the first has taken the room', [$manager->cycle(2, 'urgent')['final'], $manager->evaluate(3, 'other')['final']], [3, 3]);
 
-$host->end(202)->cgroup(limit: 1024, usage: 400);
-check('beside a queue at its minimum', pick($manager->cycle(1, 'reports'), 'final', 'pool_rule'), [2, 'empty_queue']);
-
-$host->worker(203, 'default', 56);
-check('but it waits for a pool that may shrink', $manager->cycle(2, 'reports')['final'], 2);
-
-$host->cgroup(limit: 1024, usage: 216);
-check('and starts once the peak fits under the limit', $manager->cycle(2, 'reports')['final'], 3);
+$host->cgroup(limit: 1024, usage: 900);
+check('not where the default estimate does not fit', $manager->cycle(2, 'urgent')['final'], 2);
+App::resources('urgent', memory_mb: 60);
+check('but where a declared size does', $manager->cycle(2, 'urgent')['final'], 3);
 ?>
 --EXPECT--
 ok

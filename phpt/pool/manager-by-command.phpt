@@ -8,7 +8,7 @@ require __DIR__ . '/../support/app.inc';
 
 Host::container(limit: 4096, usage: 100);
 
-check('it starts with one', pick(refresh(null, 0, resolver()->resolve('redis', 'default')), 'final', 'pool_rule'), [1, 'first_look']);
+check('it starts with care', pick(refresh(null, 0, resolver()->resolve('redis', 'default')), 'final', 'worker_memory_mb'), [6, 512.0]);
 ?>
 --EXPECT--
 ok

@@ -15,7 +15,7 @@ $hold = function (int $mb) use ($host, $manager) {
 $hold(360);
 $result = $hold(60);
 
-check('five were seen to peak together, so a sixth does not fit', $result['final'], 5);
+check('each may peak again, so a sixth does not fit', $result['final'], 5);
 check('the reserve comes out of the headroom', $result['headroom_mb'] + $result['peak_reserve_mb'], 1700.0 - 400);
 check('the explanation names it', mentions($result['memory_explanation'], (int) $result['peak_reserve_mb'] . 'MB reserved for peaks'));
 

@@ -1,6 +1,6 @@
 <?php
 
-/** A temporary folder that becomes `queue_autoscale.root`. */
+/** A temporary folder that becomes `queue_autoscale.root`, and holds the record. */
 class Root
 {
     public readonly string $path;
@@ -13,6 +13,7 @@ class Root
         register_shutdown_function(fn(int $pid) => getmypid() === $pid && self::delete($this->path), getmypid());
         $this->put($files);
         ini_set('queue_autoscale.root', $this->path);
+        ini_set('queue_autoscale.record_dir', $this->path);
     }
 
     /** @return array<string, array> Each host of tests/fixtures, by name. */

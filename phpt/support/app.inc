@@ -13,6 +13,8 @@ namespace {
         /** Seconds since 2026-10-14 12:00 UTC. */
         public static float $clock = 0;
 
+        public static bool $logFails = false;
+
         public static string $zone = 'UTC';
 
         /** @var list<array{channel: string, message: string, context: array}> */
@@ -55,7 +57,7 @@ namespace Illuminate\Support\Facades {
 
         public static function channel(string $channel): self
         {
-            return new self($channel);
+            return \App::$logFails ? throw new \RuntimeException('the disk is full') : new self($channel);
         }
 
         public function warning(string $message, array $context = []): void

@@ -5,6 +5,7 @@ php --ri prints the version, the host's limits and the INI settings
 require __DIR__ . '/../support/check.inc';
 
 Root::of('docker-v2-private-namespace');
+putenv('QUEUE_AUTOSCALE_MEMORY_LIMIT_MB=768');
 // This is the call that the option makes.
 (new ReflectionExtension('queue_autoscale'))->info();
 ?>
@@ -14,6 +15,7 @@ queue_autoscale
 Version => %d.%d.%s
 Host memory => 32768 MB, 12288 MB used (%s/proc/meminfo)
 Memory limit => 1024 MB, 400 MB used (%s/sys/fs/cgroup/memory.max)
+Memory limit => 768 MB, 400 MB used (queue-autoscale.limits.memory_limit_mb)
 Cores => 1.5 (%s/sys/fs/cgroup/cpu.max)
 OOM kills => 3
 

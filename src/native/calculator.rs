@@ -1,139 +1,113 @@
 //! The state behind `CapacityCalculator`.
 
-use capacity::host::{Host, process::name};
-use capacity::sizing::calculator::{self, Request};
+use capacity::host::process::name;
+use capacity::manager::calculator;
+use capacity::manager::cycle::Request;
+use capacity::record::now;
 use ext_php_rs::flags::ClassFlags;
 use ext_php_rs::prelude::*;
 use ext_php_rs::types::ZendHashTable;
 
-use super::process::{self, LastCalculation};
 use super::settings::Settings;
 use super::values::{self, Array, Bytes};
-use super::{details, faked};
+use super::{details, overrides, process};
+use crate::ini;
 
 #[php_class]
 #[php(name = "QueueAutoscale\\Native\\Calculator", flags = ClassFlags::Final)]
 #[derive(Clone)]
-pub struct Calculator {
-    core: calculator::Calculator,
-    host: Option<Host>,
-}
+pub struct Calculator(calculator::Calculator);
 
 #[php_impl]
 impl Calculator {
     pub fn __construct() -> Self {
-        Self {
-            core: calculator::Calculator::default(),
-            host: None,
-        }
+        Self(calculator::Calculator::default())
     }
 
     pub fn is_stale(&self) -> bool {
-        self.core.is_stale(process::now())
+        self.0.is_stale(now())
     }
 
     pub fn invalidate(&mut self) {
-        self.core.invalidate();
-        process::with(|process| process.monitor.begin_cycle());
+        self.0.invalidate();
+        process::with(|process| process.manager.invalidate());
     }
 
-    /// Reads the host, or takes `metrics` for it. Says whether that gave a reading.
-    pub fn begin_refresh(
-        &mut self,
-        settings: Settings,
-        manager: bool,
-        metered: bool,
-        metrics: Option<&ZendHashTable>,
-    ) -> bool {
-        let faked = metrics.map(faked::reading);
+    /// Reads the host, with `metrics` in place of some of it. Says whether that gave a reading.
+    pub fn read(&mut self, manages: bool, metrics: &ZendHashTable, base: Option<Bytes>) -> bool {
+        let overrides = overrides::read(metrics);
         process::with(|process| {
-            process.monitor.set_metered(metered);
-            process.with_context(&settings, manager, |monitor, context| {
-                let reading = faked.unwrap_or_else(|| {
-                    self.host.take_if(|host| host.root() != monitor.root());
-                    let host = self
-                        .host
-                        .get_or_insert_with(|| Host::new(monitor.root(), None));
-                    monitor.read(context.now, host, manager)
-                });
-                monitor.refresh(context, &mut self.core, reading);
-            });
-        });
-        self.core.reading().is_some()
+            let base_path = base.map(|base| values::path(*base));
+            process.manager.serve(base_path, ini::record_dir(), manages);
+            process.manager.read(now(), &mut self.0, manages, overrides)
+        })
     }
 
     pub fn oom_kills(&self) -> Option<i64> {
-        self.core.reading()?.oom_kills
+        self.0.oom_kills()
     }
 
-    /// Takes the two columns of the caller's settling list.
-    pub fn finish_refresh(&mut self, pids: &ZendHashTable, resident: &ZendHashTable) {
-        let held = values::items(pids).zip(values::items(resident));
-        let held = held.filter_map(|(pid, mb)| values::pid(pid).zip(values::number(mb)));
-        self.core.finish_refresh(process::now(), held);
+    /// Samples the workers. `pids` and `resident` are the columns of the caller's settling list.
+    pub fn begin_cycle(
+        &mut self,
+        settings: Settings,
+        workers: i64,
+        pids: &ZendHashTable,
+        resident: &ZendHashTable,
+    ) {
+        let held = (values::items(pids).zip(values::items(resident)))
+            .filter_map(|(pid, mb)| values::pid(pid).zip(values::number(mb)))
+            .filter(|(_, mb)| mb.is_finite())
+            .collect();
+        process::with_manager(&settings, |manager, context| {
+            manager.begin_cycle(context, &mut self.0, workers, held);
+        });
     }
 
     pub fn review_is_due(&self) -> bool {
-        process::with(|process| process.monitor.review_is_due(process::now()))
+        process::with(|process| process.manager.review_is_due(&self.0, now()))
     }
 
     pub fn review(&self, settings: Settings, minimums: &ZendHashTable) {
         let minimums = values::minimums(minimums);
-        process::with(|process| {
-            process.with_context(&settings, true, |monitor, context| {
-                monitor.review(context, self.core.reading(), &minimums);
-            });
+        process::with_manager(&settings, |manager, context| {
+            manager.review(context, &self.0, &minimums);
         });
     }
 
-    /// The three counts, the limiting factor and the details.
-    #[expect(
-        clippy::too_many_arguments,
-        reason = "an array in their place would cost a tenth of the call"
-    )]
+    /// The three counts, the limiting factor and the details. `stubs/native.php` has `request`'s keys.
     pub fn calculate(
-        &self,
+        &mut self,
         settings: Settings,
-        manager: bool,
         current: i64,
-        host: i64,
         estimate: &ZendHashTable,
-        workload: Option<Bytes>,
-        settling: Option<&ZendHashTable>,
-        ceiling: Option<i64>,
-        until: Option<&str>,
+        request: &ZendHashTable,
     ) -> PhpResult<Array> {
-        let workload = workload.map(|workload| name(&workload));
-        let settling: Option<Vec<_>> =
-            settling.map(|pids| values::items(pids).map(values::pid).collect());
+        let text = |key| Some(name(request.get(key)?.zend_str()?.as_bytes()));
+        let whole = |key| request.get(key)?.long();
+        let workload = text("workload");
+        let settling: Option<Vec<_>> = (request.get("settling").and_then(|pids| pids.array()))
+            .map(|pids| values::items(pids).map(values::pid).collect());
         let request = Request {
-            host_workers: host,
+            current,
+            host_workers: whole("host_workers"),
+            estimate: values::estimate(estimate).ok_or("not an estimate")?,
             workload: workload.as_deref(),
             settling: settling.as_deref(),
-            oom_ceiling: ceiling,
-            manager,
-            ..Request::new(
-                current,
-                values::estimate(estimate).ok_or("not an estimate")?,
-            )
+            hold: whole("hold"),
         };
-        let capacity = process::with(|process| {
-            process.last = LastCalculation {
-                cpu_percent: self.core.cpu_percent(),
-                oom_ceiling: ceiling,
-                manager,
-            };
-            process.with_context(&settings, manager, |monitor, context| {
-                monitor.calculate(context, &self.core, request)
-            })
+        let until = request.hold.and_then(|_| text("hold_until"));
+        let answer = process::with_manager(&settings, |manager, context| {
+            manager.calculate(context, &mut self.0, &request)
         });
-        Ok(capacity.map_or_else(details::fallback, |capacity| {
-            details::result(&capacity, until)
-        })?)
+        match answer {
+            Some(answer) => Ok(details::result(&answer, (request.hold, until.as_deref()))?),
+            None => self.fallback(current),
+        }
     }
 
     /// The result for a host that cannot be read.
-    pub fn fallback() -> PhpResult<Array> {
-        Ok(details::fallback()?)
+    pub fn fallback(&self, current: i64) -> PhpResult<Array> {
+        Ok(details::fallback(self.0.blind_ceiling(current))?)
     }
 }

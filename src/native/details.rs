@@ -1,7 +1,8 @@
 //! A calculation as PHP arrays, with the package's keys in the package's order.
 
+use capacity::manager::cycle::Answer;
 use capacity::report::wording;
-use capacity::sizing::calculator::{BLIND_WORKERS, ByCpu, Capacity};
+use capacity::sizing::formulas::ByCpu;
 use ext_php_rs::error::Result;
 use ext_php_rs::types::{ArrayKey, ZendHashTable, ZendStr, Zval};
 use parking_lot::RwLock;
@@ -34,7 +35,7 @@ keys! {
     max_memory_percent current_memory_percent available_memory_percent total_memory_mb
     used_memory_mb headroom_mb memory_scope memory_capped_by settling_workers worker_memory_mb
     memory_estimate_source oom_backoff_ceiling oom_backoff_until
-    settling_charge_mb peak_reserve_mb pool_rule
+    settling_charge_mb peak_reserve_mb pool_rule reclaimable_mb
 }
 
 macro_rules! array {
@@ -51,28 +52,28 @@ fn intern(key: &str) -> &'static ZendStr {
     unsafe { &*ZendStr::new_interned(key, true).into_raw() }
 }
 
-pub fn result(capacity: &Capacity, oom_until: Option<&str>) -> Result<Array> {
+/// The OOM hold: its ceiling, and its end as text.
+pub type Hold<'a> = (Option<i64>, Option<&'a str>);
+
+pub fn result(answer: &Answer, hold: Hold) -> Result<Array> {
+    let ceiling = &answer.ceiling;
     let details = array! {
-        cpu_explanation: wording::cpu(&capacity.cpu),
-        memory_explanation: wording::memory(capacity),
-        cpu_details: cpu(&capacity.cpu)?,
-        memory_details: memory(capacity, oom_until)?,
+        cpu_explanation: wording::cpu(ceiling),
+        memory_explanation: wording::memory(answer),
+        cpu_details: cpu(&ceiling.cpu)?,
+        memory_details: memory(answer, hold)?,
     };
-    let counts = [
-        capacity.cpu.workers,
-        capacity.memory.workers,
-        capacity.workers,
-    ];
-    list(counts, capacity.factor.name(), details)
+    let counts = [ceiling.cpu.workers, ceiling.memory.workers, ceiling.workers];
+    list(counts, ceiling.factor, details)
 }
 
-pub fn fallback() -> Result<Array> {
+pub fn fallback(workers: i64) -> Result<Array> {
     let details = array! {
         cpu_explanation: wording::UNREADABLE,
         memory_explanation: wording::UNREADABLE,
         error: "Failed to retrieve system limits",
     };
-    list([BLIND_WORKERS; 3], wording::UNREADABLE_FACTOR, details)
+    list([workers; 3], wording::UNREADABLE_FACTOR, details)
 }
 
 fn list(counts: [i64; 3], factor: &str, details: Array) -> Result<Array> {
@@ -98,8 +99,8 @@ fn cpu(cpu: &ByCpu) -> Result<Array> {
     })
 }
 
-fn memory(capacity: &Capacity, oom_until: Option<&str>) -> Result<Array> {
-    let memory = &capacity.memory;
+fn memory(answer: &Answer, (oom_ceiling, oom_until): Hold) -> Result<Array> {
+    let memory = &answer.ceiling.memory;
     Ok(array! {
         max_memory_percent: memory.max_percent,
         current_memory_percent: memory.percent_of_limit(memory.used_mb),
@@ -109,14 +110,15 @@ fn memory(capacity: &Capacity, oom_until: Option<&str>) -> Result<Array> {
         headroom_mb: memory.headroom_mb,
         memory_scope: memory.scope.name(),
         memory_capped_by: memory.capped_by.map(|scope| scope.name()),
-        settling_workers: memory.settling.workers as i64,
+        settling_workers: memory.charges.settling_workers as i64,
         worker_memory_mb: memory.per_worker.value,
         memory_estimate_source: memory.per_worker.origin.name(),
-        oom_backoff_ceiling: capacity.oom_ceiling,
+        oom_backoff_ceiling: oom_ceiling,
         oom_backoff_until: oom_until,
-        settling_charge_mb: memory.settling.charge_mb,
+        settling_charge_mb: memory.charges.settling_mb,
         peak_reserve_mb: memory.reserve_mb,
-        pool_rule: capacity.rule.map(|rule| rule.name()),
+        pool_rule: answer.ceiling.rule.map(|rule| rule.name()),
+        reclaimable_mb: memory.reclaimable_mb,
     })
 }
 

@@ -4,9 +4,10 @@
 pub mod admission;
 mod calculator;
 mod details;
-mod faked;
 mod oom_hold;
+mod overrides;
 mod process;
+mod report;
 mod resolver;
 mod services;
 mod settings;
@@ -22,6 +23,7 @@ pub fn register(module: ModuleBuilder) -> ModuleBuilder {
         .class::<admission::Admission>()
         .class::<calculator::Calculator>()
         .class::<oom_hold::OomHold>()
+        .class::<report::Report>()
         .class::<resolver::Resolver>()
         .class::<services::Services>()
 }

@@ -32,7 +32,7 @@ impl OomHold {
 
     /// Returns the length of the hold, unless holds are turned off.
     pub fn start(&mut self, settings: Settings, now: f64) -> Option<i64> {
-        let limits = process::with(|process| process.monitor.limits(&settings));
+        let limits = process::with(|process| process.manager.limits(&settings));
         self.0.start(now, limits.oom_backoff_seconds)
     }
 

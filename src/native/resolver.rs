@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use capacity::host::process::workload;
-use capacity::monitor::{Context, Monitor};
+use capacity::manager::{Context, Manager};
 use capacity::sizing::estimate::Estimate;
 use capacity::sizing::resolver;
 use ext_php_rs::flags::ClassFlags;
@@ -46,20 +46,20 @@ impl Resolver {
     }
 
     pub fn observe_peaks(&self, peaks: &ZendHashTable) {
-        let peaks: Vec<_> = values::by_workload(peaks)
+        let peaks: Vec<_> = values::by_name(peaks)
             .filter_map(|(workload, peaks)| Some((workload, values::numbers(peaks.array()?))))
             .collect();
         self.0.lock().observe_peaks(peaks);
     }
 
     pub fn resolve(&self, settings: Settings, connection: Bytes, queue: Bytes) -> PhpResult<Array> {
-        self.estimate(&settings, |monitor, context| {
-            monitor.resolve(context, &connection, &queue)
+        self.estimate(&settings, |manager, context| {
+            manager.resolve(context, &connection, &queue)
         })
     }
 
     pub fn host_estimate(&self, settings: Settings) -> PhpResult<Array> {
-        self.estimate(&settings, |monitor, context| monitor.host_estimate(context))
+        self.estimate(&settings, |manager, context| manager.host_estimate(context))
     }
 }
 
@@ -71,11 +71,11 @@ impl Resolver {
     fn estimate(
         &self,
         settings: &Settings,
-        work: impl FnOnce(&mut Monitor, &Context<Settings>) -> Estimate,
+        work: impl FnOnce(&mut Manager, &Context) -> Estimate,
     ) -> PhpResult<Array> {
         let estimate = process::with(|process| {
             process.resolver = Arc::downgrade(&self.0);
-            process.with_context(settings, false, work)
+            process.with_context(settings, work)
         });
         Ok(values::estimate_list(estimate)?)
     }

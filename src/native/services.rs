@@ -1,12 +1,7 @@
 //! What the embedded classes need that belongs to no one object.
 
-use std::ffi::OsStr;
-use std::os::unix::ffi::OsStrExt;
-use std::path::Path;
-
-use capacity::host::process::{Status, name};
-use capacity::monitor::Question;
-use capacity::report::section;
+use capacity::host::process::Status;
+use capacity::record::now;
 use capacity::settings::LIMIT_KEYS;
 use capacity::sizing::estimate::TypicalPeak;
 use ext_php_rs::flags::ClassFlags;
@@ -27,14 +22,8 @@ impl Services {
         status(&proc, pid)?.peak_mb
     }
 
-    /// With `recent`, a watched worker is not read again in this cycle.
-    pub fn resident_mb(proc: Bytes, pid: i64, recent: bool) -> Option<f64> {
-        let watched = u32::try_from(pid)
-            .ok()
-            .filter(|_| recent && folder(&proc).is_none());
-        watched
-            .and_then(|pid| process::with(|process| process.monitor.pool().resident_mb(pid)))
-            .or_else(|| status(&proc, pid)?.resident_mb)
+    pub fn resident_mb(proc: Bytes, pid: i64) -> Option<f64> {
+        status(&proc, pid)?.resident_mb
     }
 
     pub fn typical_peak_mb(peaks: &ZendHashTable) -> Option<f64> {
@@ -43,7 +32,7 @@ impl Services {
 
     /// Cores and MB.
     pub fn default_cost(settings: Settings) -> Vec<f64> {
-        let limits = process::with(|process| process.monitor.limits(&settings));
+        let limits = process::with(|process| process.manager.limits(&settings));
         vec![limits.worker_cores, limits.worker_mb]
     }
 
@@ -51,40 +40,11 @@ impl Services {
         LIMIT_KEYS.to_vec()
     }
 
-    /// Null when there are none, which spares nearly every call an array.
-    pub fn take_warnings() -> Option<Vec<String>> {
-        Some(process::take_warnings()).filter(|warnings| !warnings.is_empty())
-    }
-
-    /// The report, as JSON.
-    pub fn explain(
-        settings: Settings,
-        manager: bool,
-        minimums: &ZendHashTable,
-        workload: Option<Bytes>,
-        artisan: Option<Bytes>,
-    ) -> String {
-        let minimums = values::minimums(minimums);
-        process::with(|process| {
-            let question = Question {
-                workload: workload.map(|workload| name(&workload).into_owned()),
-                artisan: artisan.map(|file| OsStr::from_bytes(&file).into()),
-                minimums,
-                cpu_percent: process.last.cpu_percent,
-                oom_ceiling: process.last.oom_ceiling,
-            };
-            process.with_context(
-                &settings,
-                manager || process.last.manager,
-                |monitor, context| monitor.explain(context, &question).to_string(),
-            )
-        })
-    }
-
-    /// That JSON, as lines of text.
-    pub fn describe(report: &str) -> PhpResult<Vec<String>> {
-        let report = serde_json::from_str(report).map_err(|error| error.to_string())?;
-        Ok(section::lines(&report))
+    /// Each one's code and message. Null when there are none, which spares nearly every call an array.
+    pub fn take_warnings() -> Option<Vec<Vec<String>>> {
+        let warnings = process::take_warnings().into_iter();
+        let pairs = Vec::from_iter(warnings.map(|it| vec![it.code.to_owned(), it.message]));
+        (!pairs.is_empty()).then_some(pairs)
     }
 
     /// Lets a test show what a bug in Rust does to PHP, as no input is known to cause one.
@@ -93,14 +53,11 @@ impl Services {
     }
 }
 
+/// The usual folder follows `queue_autoscale.root`.
 fn status(proc: &[u8], pid: i64) -> Option<Status> {
     let pid = pid.try_into().ok()?;
-    Some(process::with(|process| {
-        process.monitor.status(process::now(), folder(proc), pid)
-    }))
-}
-
-/// `None` for the usual folder, which follows `queue_autoscale.root`.
-fn folder(proc: &[u8]) -> Option<&Path> {
-    (proc != b"/proc").then(|| Path::new(OsStr::from_bytes(proc)))
+    Some(match proc {
+        b"/proc" => process::with(|process| process.manager.status(now(), pid)),
+        _ => Status::read(values::path(proc), pid),
+    })
 }

@@ -3,12 +3,14 @@
 use std::ffi::CString;
 
 use capacity::host::process::name;
-use capacity::settings::{Config, Raw};
+use capacity::settings::{Config, LIMIT_KEYS, Raw};
 use ext_php_rs::convert::FromZval;
 use ext_php_rs::flags::DataType;
 use ext_php_rs::types::{ZendHashTable, Zval};
 
-use super::values::entries;
+use super::values::{by_name, entries};
+
+const RESOURCE_KEYS: [&str; 2] = ["cpu_cores", "memory_mb"];
 
 pub struct Settings<'a> {
     all: &'a ZendHashTable,
@@ -36,13 +38,46 @@ impl Config for Settings<'_> {
         let resources = section(self.all, "queues")
             .and_then(|queues| entry(queues, queue)?.array())
             .and_then(|entry| section(entry, "resources"));
-        ["cpu_cores", "memory_mb"].map(|key| raw(resources.and_then(|given| given.get(key))))
+        RESOURCE_KEYS.map(|key| raw(resources.and_then(|given| given.get(key))))
     }
 
     fn clustered(&self) -> bool {
         section(self.all, "cluster")
             .and_then(|cluster| cluster.get("enabled"))
             .is_some_and(|enabled| enabled.dereference().coerce_to_bool())
+    }
+
+    fn miscased_keys(&self) -> Vec<(String, &'static str)> {
+        let mut found = Vec::new();
+        let mut check = |path: &str, array: Option<&ZendHashTable>, known: &[&'static str]| {
+            for (typed, _) in array.into_iter().flat_map(by_name) {
+                let is_meant = |key: &&&str| **key != typed && key.eq_ignore_ascii_case(&typed);
+                let meant = known.iter().find(is_meant);
+                found.extend(meant.map(|key| (format!("queue-autoscale.{path}{typed}"), *key)));
+            }
+        };
+        check(
+            "",
+            Some(self.all),
+            &["limits", "queues", "groups", "cluster"],
+        );
+        check("limits.", self.limits, &LIMIT_KEYS);
+        for (queue, entry) in section(self.all, "queues").into_iter().flat_map(by_name) {
+            check(&format!("queues.{queue}."), entry.array(), &["resources"]);
+            let resources = entry.array().and_then(|entry| section(entry, "resources"));
+            check(
+                &format!("queues.{queue}.resources."),
+                resources,
+                &RESOURCE_KEYS,
+            );
+        }
+        found
+    }
+
+    /// `App::settings()` adds the variables of `.env` where Laravel has not loaded them.
+    fn variable(&self, name: &str) -> Option<String> {
+        let set = std::env::var_os(name).map(|value| value.to_string_lossy().into_owned());
+        set.or_else(|| section(self.all, "dotenv")?.get(name)?.string())
     }
 }
 

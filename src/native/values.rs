@@ -1,7 +1,11 @@
 //! Conversions between PHP's values and the core crate's.
 
+use std::ffi::OsStr;
+use std::os::unix::ffi::OsStrExt;
+use std::path::Path;
+
 use capacity::host::process;
-use capacity::monitor::QueueMinimum;
+use capacity::manager::explain::QueueMinimum;
 use capacity::reading::Pid;
 use capacity::sizing::estimate::{Estimate, Figure, Origin};
 use ext_php_rs::binary_slice::BinarySlice;
@@ -32,12 +36,16 @@ pub fn numbers(array: &ZendHashTable) -> Vec<f64> {
     items(array).filter_map(number).collect()
 }
 
+pub fn path(bytes: &[u8]) -> &Path {
+    Path::new(OsStr::from_bytes(bytes))
+}
+
 pub fn pid(value: &Zval) -> Option<Pid> {
     value.long()?.try_into().ok()
 }
 
-/// The entries of an array whose keys are workloads.
-pub fn by_workload(array: &ZendHashTable) -> impl Iterator<Item = (String, &Zval)> {
+/// The entries of an array with their keys as text.
+pub fn by_name(array: &ZendHashTable) -> impl Iterator<Item = (String, &Zval)> {
     entries(array).filter_map(|(key, value)| {
         let name = key
             .zend_str()
@@ -47,7 +55,7 @@ pub fn by_workload(array: &ZendHashTable) -> impl Iterator<Item = (String, &Zval
 }
 
 pub fn minimums(array: &ZendHashTable) -> Vec<QueueMinimum> {
-    by_workload(array)
+    by_name(array)
         .filter_map(|(workload, minimum)| Some((workload, minimum.long()?)))
         .collect()
 }

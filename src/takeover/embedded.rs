@@ -41,7 +41,8 @@ impl Embedded {
         match php_eval::execute(self.source) {
             // The engine's own exception is already on its way.
             Ok(()) | Err(PhpEvalError::ExecutionFailed) => Ok(self.entry()),
-            // SAFETY: this resumes the fatal error that `execute` stopped. Nothing here needs a drop.
+            // SAFETY: this resumes the fatal error that `execute` stopped, and jumps past our frames.
+            // None of them, here or in `supply` and `autoload`, owns a value that needs a drop.
             Err(PhpEvalError::Bailout) => unsafe { bailout() },
             Err(error) => Err(format!("{}: {error}", self.name).into()),
         }

@@ -19,7 +19,7 @@ use ext_php_rs::zend::{ClassEntry, ExecutorGlobals, run_handler};
 use crate::ini;
 use cues::Cue;
 use embedded::{Embedded, Role};
-use package::Package;
+use package::{Package, Support};
 
 type Autoload = unsafe extern "C" fn(*mut ZendStr, *mut ZendStr) -> *mut ClassEntry;
 
@@ -78,9 +78,11 @@ fn supply(class: &Embedded, others: impl Fn() -> *mut ClassEntry) -> PhpResult<*
     if !ini::enabled() {
         return Ok(others());
     }
-    match (Package::installed()?, class.role) {
-        (Package::Supported(_), Role::Replaced) => class.compile(),
-        (Package::Absent, _) => match others() {
+    // The version's text is dropped here, because a fatal error in what follows would leak it.
+    let support = Package::installed()?.support;
+    match (support, class.role) {
+        (Support::Supported, Role::Replaced) => class.compile(),
+        (Support::Absent, _) => match others() {
             entry if entry.is_null() && !ExecutorGlobals::has_exception() => class.compile(),
             entry => Ok(entry),
         },

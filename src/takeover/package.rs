@@ -4,32 +4,50 @@ use ext_php_rs::prelude::*;
 use ext_php_rs::types::Zval;
 use ext_php_rs::zend::ClassEntry;
 
+use crate::ini;
+
 pub const NAME: &str = "cboxdk/laravel-queue-autoscale";
 
 const COMPOSER: &str = "Composer\\InstalledVersions";
 
-/// How Composer's normalised versions begin, on the lines that we stand in for.
-const SUPPORTED: [&str; 2] = ["3.11.", "4."];
+/// The newest minor release of 4 that was checked. A later one may call methods that we lack.
+pub const NEWEST_MINOR: u32 = 6;
 
-pub enum Package {
+#[derive(Clone, Copy, PartialEq)]
+pub enum Support {
     Absent,
-    Supported(String),
-    Other(String),
+    Supported,
+    Unchecked,
+}
+
+pub struct Package {
+    pub support: Support,
+    pub version: Option<String>,
 }
 
 impl Package {
     /// Never remembered: Composer's autoloader may not be registered yet.
     pub fn installed() -> PhpResult<Self> {
         if ClassEntry::try_find(COMPOSER).is_none() || !ask("isInstalled")?.is_true() {
-            return Ok(Self::Absent);
+            return Ok(Self {
+                support: Support::Absent,
+                version: None,
+            });
         }
         // A package that another one replaces has no version.
         let version = ask("getVersion")?.string().unwrap_or("unknown".to_owned());
-        let supported = SUPPORTED.iter().any(|line| version.starts_with(line));
-        Ok(if supported {
-            Self::Supported(version)
-        } else {
-            Self::Other(version)
+        let mut numbers = version.split('.').map(|part| part.parse::<u32>().ok());
+        let is_checked = matches!(
+            (numbers.next().flatten(), numbers.next().flatten()),
+            (Some(3), Some(11)) | (Some(4), Some(0..=NEWEST_MINOR))
+        );
+        Ok(Self {
+            support: if is_checked || ini::any_version() {
+                Support::Supported
+            } else {
+                Support::Unchecked
+            },
+            version: Some(version),
         })
     }
 }

@@ -4,7 +4,7 @@ use ext_php_rs::prelude::*;
 use ext_php_rs::zend::ClassEntry;
 
 use super::embedded::{self, Role};
-use super::package::{self, Package};
+use super::package::{self, NEWEST_MINOR, Package, Support};
 use super::preloading;
 use crate::ini;
 
@@ -29,28 +29,38 @@ impl Status {
             .find_map(|(name, file)| Some((name, file.as_ref().filter(|file| !is_ours(file))?)));
 
         let name = package::NAME;
-        let (active, reason) = match (&package, foreign) {
+        let version = package.version.as_deref().unwrap_or_default();
+        let (active, reason) = match (package.support, foreign) {
             _ if !ini::enabled() => (false, "queue_autoscale.enabled is off".to_owned()),
             _ if preloading() => (false, "OPcache is preloading".to_owned()),
-            (Package::Other(version), _) => (
+            (Support::Unchecked, _) => (
                 false,
-                format!("{name} is at version {version}, and only 3.11 and 4.x are supported"),
+                format!(
+                    "{name} is at version {version}, and only 3.11 and 4.0 to 4.{NEWEST_MINOR} were checked; \
+                     queue_autoscale.any_version=1 insists"
+                ),
             ),
             (_, Some((class, file))) => (
                 false,
                 format!(
-                    "{class} came from {}, through preloading, a require or an autoloader outside Composer",
+                    "{class} came from {}, through a fork, preloading, a require or an autoloader outside Composer",
                     String::from_utf8_lossy(file)
                 ),
             ),
-            (Package::Supported(version), None) => (
+            (Support::Supported, None) => (
                 true,
                 format!("standing in for the classes of {name} {version}"),
             ),
-            (Package::Absent, None) => (
-                true,
-                format!("{name} is not installed, so its value objects are supplied too"),
-            ),
+            (Support::Absent, None) => match fork_file()? {
+                Some(file) => (
+                    false,
+                    format!("{name} is not installed, but a fork of it supplies {file}"),
+                ),
+                None => (
+                    true,
+                    format!("{name} is not installed, so its value objects are supplied too"),
+                ),
+            },
         };
         let supplier = |file| {
             if is_ours(file) {
@@ -62,15 +72,19 @@ impl Status {
         Ok(Self {
             active,
             reason,
-            package_version: match package {
-                Package::Absent => None,
-                Package::Supported(version) | Package::Other(version) => Some(version),
-            },
+            package_version: package.version,
             classes: (loaded.iter())
                 .map(|(name, file)| (*name, file.as_ref().map(supplier)))
                 .collect(),
         })
     }
+}
+
+/// Where Composer would load the calculator from.
+fn fork_file() -> PhpResult<Option<String>> {
+    let ask = ZendCallable::try_from_name("QueueAutoscale\\Glue\\Fork::calculatorFile")?;
+    let file = ask.try_call(Vec::new())?;
+    Ok((file.zend_str()).map(|file| String::from_utf8_lossy(file.as_bytes()).into_owned()))
 }
 
 fn file_of(class: *const ClassEntry) -> Option<Vec<u8>> {

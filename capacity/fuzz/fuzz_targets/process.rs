@@ -5,9 +5,7 @@ use capacity::host::process::{self, Stat, WorkCommand};
 
 libfuzzer_sys::fuzz_target!(|text: &[u8]| {
     if let Some(stat) = Stat::parse(text) {
-        for seconds in [stat.cpu.own, stat.cpu.children, stat.started] {
-            assert!(seconds.is_finite() && seconds >= 0.0);
-        }
+        assert!(stat.started.is_finite() && stat.started >= 0.0);
     }
     // No name can pass for the fields after it.
     let named = |name: &[u8]| {

@@ -14,7 +14,6 @@ pub mod memory;
 pub mod process;
 mod resident;
 mod tasks;
-pub mod tree;
 pub mod workers;
 
 use std::hash::BuildHasher;

@@ -2,24 +2,34 @@
 
 use std::borrow::Cow;
 use std::fmt::Write;
+use std::path::{Path, PathBuf};
 
 use super::files::{Files, Folder};
 use super::keys;
-use crate::reading::{CpuTime, Pid};
+use crate::reading::Pid;
 
 /// The memory lines of `/proc/<pid>/status`. A zombie has none.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Status {
     pub peak_mb: Option<f64>,
     pub resident_mb: Option<f64>,
+    pub anonymous_mb: Option<f64>,
     pub swapped_mb: Option<f64>,
 }
 
 impl Status {
+    /// Empty for a process that cannot be read.
+    pub fn read(proc: &Path, pid: Pid) -> Self {
+        let mut files = Files::default();
+        let status = files.record_at(&proc.join(format!("{pid}/status")));
+        status.map(Self::parse).unwrap_or_default()
+    }
+
     pub fn parse(status: &[u8]) -> Self {
         Self {
             peak_mb: keys::kb_as_mb(status, "VmHWM:"),
             resident_mb: keys::kb_as_mb(status, "VmRSS:"),
+            anonymous_mb: keys::kb_as_mb(status, "RssAnon:"),
             swapped_mb: keys::kb_as_mb(status, "VmSwap:"),
         }
     }
@@ -34,7 +44,6 @@ pub struct Stat {
     pub parent: Pid,
     /// It has not called exec, so it still shares pages with its parent.
     pub is_fork: bool,
-    pub cpu: CpuTime,
     /// Seconds after boot.
     pub started: f64,
 }
@@ -43,24 +52,21 @@ impl Stat {
     pub fn parse(stat: &[u8]) -> Option<Self> {
         // The name before the last parenthesis can hold anything.
         let mut words = keys::words(&stat[memchr::memrchr(b')', stat)? + 1..]);
-        let ticks = procfs::ticks_per_second() as f64;
-        let is_zombie = words.next()? == b"Z";
-        let mut skip = |fields| keys::number(words.nth(fields)?);
-        let parent = skip(0)?.try_into().ok()?;
-        let is_fork = skip(4)? & PF_FORKNOEXEC != 0;
-        let own = (skip(4)? as f64 + skip(0)? as f64) / ticks;
-        let children = (skip(0)? as f64 + skip(0)? as f64) / ticks;
+        let state = words.next()?;
+        // The arguments of `nth` skip the fields between these, as proc_pid_stat(5) lists them.
+        let ppid = keys::number(words.next()?)?;
+        let flags = keys::number(words.nth(4)?)?;
+        let starttime = keys::number(words.nth(12)?)?;
         Some(Self {
-            is_zombie,
-            parent,
-            is_fork,
-            cpu: CpuTime { own, children },
-            started: skip(4)? as f64 / ticks,
+            is_zombie: state == b"Z",
+            parent: ppid.try_into().ok()?,
+            is_fork: flags & PF_FORKNOEXEC != 0,
+            started: starttime as f64 / procfs::ticks_per_second() as f64,
         })
     }
 }
 
-/// What `artisan queue:work` was told to work on.
+/// What `artisan queue:work` or `horizon:work` was told to work on.
 #[derive(Debug, PartialEq)]
 pub struct WorkCommand<'a> {
     pub connection: Option<&'a [u8]>,
@@ -84,7 +90,8 @@ const VALUE_OPTIONS: [&[u8]; 11] = [
 
 impl<'a> WorkCommand<'a> {
     pub fn parse(cmdline: &'a [u8]) -> Option<Self> {
-        let mut rest = entries(cmdline).skip_while(|&argument| argument != b"queue:work");
+        let is_command = |argument: &[u8]| matches!(argument, b"queue:work" | b"horizon:work");
+        let mut rest = entries(cmdline).skip_while(|argument| !is_command(argument));
         rest.next()?;
         let (mut connection, mut queue) = (None, None);
         while let Some(argument) = rest.next() {
@@ -173,7 +180,7 @@ impl<'a> Reader<'a> {
         self.uptime
     }
 
-    pub fn path(&self, pid: Pid) -> std::path::PathBuf {
+    pub fn path(&self, pid: Pid) -> PathBuf {
         self.proc.path.join(pid.to_string())
     }
 

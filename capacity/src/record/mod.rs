@@ -3,6 +3,7 @@
 //! `docs/architecture.md` describes the format. A change to any row needs a new [`VERSION`].
 
 pub mod app;
+pub mod decision;
 mod fault;
 mod file;
 pub mod folder;

@@ -2,17 +2,31 @@
 
 use serde::Serialize;
 
-use crate::host::ecs;
+use crate::admission::margin_mb;
+use crate::host::ecs::{self, Overlap};
 use crate::reading::Reading;
+use crate::record::Fault;
+use crate::record::rows::Class;
 use crate::settings::{Ignored, Limits, MEMORY_LIMIT_VARIABLE};
-use crate::sizing::calculator::by_cpu;
 use crate::sizing::estimate::{Figure, Origin};
+use crate::sizing::formulas::ByCpu;
 use crate::sizing::scopes::{Kind, Scopes};
+
+const LONG_WAIT_SECONDS: f64 = 60.0;
+
+/// A class leaks if its runs leave this much behind on average, and enough of them have shown it.
+const LEAK_MB: f64 = 1.0;
+const LEAK_RUNS: u64 = 8;
+
+/// Findings of one kind name this many classes or queues at most.
+const MAX_OF_A_KIND: usize = 10;
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Finding {
     pub code: &'static str,
     pub message: String,
+    /// It needs action now, and so fails `queue:capacity --check`.
+    pub urgent: bool,
     /// With the code, this tells one finding from another while its figures change.
     #[serde(skip)]
     pub subject: String,
@@ -31,8 +45,22 @@ impl Finding {
         Self {
             code,
             message,
+            urgent: false,
             subject: subject.to_owned(),
         }
+    }
+
+    fn urgent(self) -> Self {
+        Self {
+            urgent: true,
+            ..self
+        }
+    }
+
+    pub fn miscased((typed, key): &(String, &str)) -> Self {
+        let typed = printable(typed);
+        let message = format!("{typed} is in the wrong case, so it was ignored. Name it {key}.");
+        Self::new("setting_ignored", &typed, message)
     }
 
     pub fn ignored(setting: &Ignored) -> Self {
@@ -46,26 +74,77 @@ impl Finding {
         Self::new("setting_ignored", &message.clone(), message)
     }
 
-    pub fn memory_set_aside(workload: &str, mb: f64) -> Self {
-        Self::set_aside(workload, &format!("{mb:.0} MB"), "memory_mb")
-    }
-
-    pub fn cpu_set_aside(workload: &str, cores: f64) -> Self {
-        Self::set_aside(workload, &format!("{cores:.2} cores"), "cpu_cores")
-    }
-
-    fn set_aside(workload: &str, measured: &str, key: &str) -> Self {
+    pub fn set_aside(workload: &str, mb: f64) -> Self {
+        let measured = if mb < 1e7 {
+            format!("{mb:.0}")
+        } else {
+            format!("{mb:.1e}")
+        };
         let message = format!(
-            "The measured {measured} per worker of {} is far above what the kernel shows, \
-             so it was set aside. Update cboxdk/laravel-queue-metrics, or declare the real cost \
-             in the queue's resources.{key}.",
+            "The measured {measured} MB per worker of {} is more than this host has, so it was set \
+             aside. Load the extension in the workers, or update cboxdk/laravel-queue-metrics.",
             printable(workload)
         );
-        Self::new(
-            "measurement_set_aside",
-            &format!("{key} {workload}"),
-            message,
-        )
+        Self::new("measurement_set_aside", workload, message)
+    }
+
+    pub fn record(fault: &Fault) -> Self {
+        let message = format!(
+            "Workers' reports could not be read: {}. If this lasts, set queue_autoscale.record_dir \
+             to a folder with free space that this user can write to.",
+            printable(&fault.to_string())
+        );
+        let finding = Self::new("record_unusable", "", message);
+        match fault {
+            Fault::Damaged(_) | Fault::Deleted(_) => finding,
+            _ => finding.urgent(),
+        }
+    }
+
+    pub fn other_users(uids: &[u32]) -> Option<Self> {
+        let uid = uids.iter().min()?;
+        let message = format!(
+            "This user has no worker of this app, and a record of workers belongs to user {uid}. \
+             Run this as the workers' user: sudo -u '#{uid}' php artisan queue:capacity."
+        );
+        Some(Self::new("record_of_another_user", "", message))
+    }
+
+    pub fn elsewhere() -> Self {
+        let message = "The workers are in a container that cannot be seen from here, so the limit \
+                       and the usage shown are not theirs. Run this in their container.";
+        Self::new("workers_elsewhere", "", message.to_owned())
+    }
+
+    pub fn silent_workers(count: usize) -> Option<Self> {
+        (count > 0).then(|| {
+            let message = format!(
+                "{} not report, and so may start a job that does not fit. Load the extension in \
+                 the workers' php.ini too, with queue_autoscale.admission on.",
+                workers(count, "does", "do")
+            );
+            Self::new("workers_without_extension", "", message)
+        })
+    }
+
+    pub fn wrapped_workers(count: usize) -> Option<Self> {
+        (count > 0).then(|| {
+            let message = format!(
+                "{} hidden behind a shell, which gets the manager's signals in their place. Start \
+                 workers with no shell, or put exec before the command.",
+                workers(count, "is", "are")
+            );
+            Self::new("workers_behind_a_shell", "", message)
+        })
+    }
+
+    pub fn ecs_overlap(Overlap { task_mb, others_mb }: Overlap) -> Self {
+        let message = format!(
+            "The other containers of this ECS task may take {others_mb:.0} of its {task_mb:.0} MB, \
+             and their use is not counted. Lower their memory limits, or set {MEMORY_LIMIT_VARIABLE} \
+             to this container's share."
+        );
+        Self::new("ecs_limits_overlap", "", message)
     }
 
     pub fn refused(reason: &str) -> Self {
@@ -88,21 +167,86 @@ impl Finding {
     }
 
     pub fn unreadable() -> Self {
-        let message = "Neither /proc nor the cgroups could be read, so the ceiling is a fixed 5. \
-                       Check queue_autoscale.root, and the limit on open files.";
-        Self::new("host_unreadable", "", message.to_owned())
+        let message = "Neither /proc nor the cgroups could be read, so the pool cannot grow past \
+                       5. Check queue_autoscale.root, and the limit on open files.";
+        Self::new("host_unreadable", "", message.to_owned()).urgent()
     }
 }
 
 pub fn of_host(reading: &Reading, limits: &Limits, minimums: &[Minimum]) -> Vec<Finding> {
     let scopes = Scopes::new(&reading.memory, limits.memory_limit_mb);
     let found = [
+        over_the_limit(&scopes),
         sized_against_node(reading, &scopes),
         oom_group(reading),
         cpu_admits_none(reading, limits),
         minimum_too_large(&scopes, limits, minimums),
     ];
     found.into_iter().flatten().collect()
+}
+
+/// Takes each workload that has a waiting worker, with the longest wait in seconds.
+pub fn of_waits<'a>(waits: impl Iterator<Item = (&'a str, f64)>) -> Vec<Finding> {
+    let finding = |(workload, seconds)| {
+        let message = format!(
+            "{} has waited {seconds:.0} s for memory. Raise the limit, run fewer workers beside it, \
+             or make the heaviest jobs smaller.",
+            printable(workload)
+        );
+        Finding::new("queue_waits_for_memory", workload, message).urgent()
+    };
+    let long = waits.filter(|&(_, seconds)| seconds >= LONG_WAIT_SECONDS);
+    long.take(MAX_OF_A_KIND).map(finding).collect()
+}
+
+/// `idle_mb` is a worker's size before it takes a job.
+pub fn of_classes(classes: &[Class], limit_mb: f64, idle_mb: f64) -> Vec<Finding> {
+    let room_mb = (limit_mb - margin_mb(limit_mb) - idle_mb).max(0.0);
+    let too_large = |class: &Class| {
+        let (name, peak_mb) = (printable(class.name.text()), class.sizes.peak_mb());
+        (peak_mb > room_mb).then(|| {
+            let message = format!(
+                "{name} takes up to {peak_mb:.0} MB, and the {limit_mb:.0} MB limit leaves one job \
+                 {room_mb:.0} MB. Raise the limit, or make the job smaller and then run \
+                 queue:capacity --forget with its class."
+            );
+            Finding::new("class_does_not_fit", &name, message).urgent()
+        })
+    };
+    let leaks = |class: &Class| {
+        (class.kept_mb >= LEAK_MB && class.kept_runs >= LEAK_RUNS).then(|| {
+            let name = printable(class.name.text());
+            let message = format!(
+                "{name} leaves {:.1} MB in its worker after each run. Look for a static, a cache \
+                 or a listener that it adds to, or give its workers --max-jobs.",
+                class.kept_mb
+            );
+            Finding::new("class_leaks", &name, message)
+        })
+    };
+    let too_large = classes.iter().filter_map(too_large).take(MAX_OF_A_KIND);
+    (too_large.chain(classes.iter().filter_map(leaks).take(MAX_OF_A_KIND))).collect()
+}
+
+fn workers(count: usize, one: &str, several: &str) -> String {
+    match count {
+        1 => format!("1 worker {one}"),
+        _ => format!("{count} workers {several}"),
+    }
+}
+
+fn over_the_limit(scopes: &Scopes) -> Option<Finding> {
+    let scope = scopes.primary;
+    (scope.free_mb() < 0.0).then(|| {
+        let message = format!(
+            "{:.0} MB are in use, which is over the {:.0} MB limit ({}). Raise the limit, or lower \
+             workers.min and whatever else runs under it.",
+            scope.taken_mb(),
+            scope.limit_mb,
+            printable(scope.source)
+        );
+        Finding::new("over_the_limit", "", message).urgent()
+    })
 }
 
 fn sized_against_node(reading: &Reading, scopes: &Scopes) -> Option<Finding> {
@@ -127,7 +271,7 @@ fn oom_group(reading: &Reading) -> Option<Finding> {
 
 fn cpu_admits_none(reading: &Reading, limits: &Limits) -> Option<Finding> {
     let cores = reading.cores.count;
-    let idle = by_cpu(
+    let idle = ByCpu::new(
         0,
         Figure::new(limits.worker_cores, Origin::Default),
         cores,
@@ -159,7 +303,7 @@ fn minimum_too_large(scopes: &Scopes, limits: &Limits, minimums: &[Minimum]) -> 
             largest.workers,
             largest.worker_mb
         );
-        Finding::new("minimum_does_not_fit", "", message)
+        Finding::new("minimum_does_not_fit", "", message).urgent()
     })
 }
 

@@ -1,8 +1,10 @@
-//! Words and JSON for what sizing decided.
+//! One typed report, and its words.
 
 pub mod events;
 pub mod explain;
 pub mod findings;
-pub mod section;
+pub mod layout;
+pub mod page;
+pub mod prometheus;
 pub mod summary;
 pub mod wording;

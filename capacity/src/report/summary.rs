@@ -1,47 +1,33 @@
 //! The host's limits in a few lines, for `php --ri`.
 
+use super::explain::Report;
 use super::findings::printable;
-use crate::reading::{Limit, Reading};
 
-pub fn rows(reading: Option<&Reading>) -> Vec<(&'static str, String)> {
-    let Some(Reading {
-        memory,
-        cores,
-        oom_kills,
-        ..
-    }) = reading
-    else {
+pub fn rows(report: &Report) -> Vec<(&'static str, String)> {
+    let (Some(memory), Some(cpu)) = (&report.memory, &report.cpu) else {
         return vec![("Host", "unreadable".to_owned())];
     };
-    let describe = |limit: &Limit| {
-        let source = printable(&limit.source);
-        format!(
-            "{:.0} MB, {:.0} MB used ({source})",
-            limit.limit_mb, limit.used_mb
-        )
-    };
-    let mut rows = Vec::from_iter(
-        memory
-            .host
-            .iter()
-            .map(|host| ("Host memory", describe(host))),
-    );
-    rows.extend(
-        memory
-            .cgroups
-            .iter()
-            .map(|limit| ("Memory limit", describe(limit))),
-    );
-    if memory.cgroups.is_empty() {
+    let mut rows = Vec::new();
+    for scope in &memory.scopes {
+        let label = match scope.scope {
+            "host" | "fallback" => "Host memory",
+            _ => "Memory limit",
+        };
+        let (limit_mb, used_mb, source) = (scope.limit_mb, scope.used_mb, printable(&scope.source));
+        rows.push((
+            label,
+            format!("{limit_mb:.0} MB, {used_mb:.0} MB used ({source})"),
+        ));
+    }
+    if rows.iter().all(|&(label, _)| label == "Host memory") {
         rows.push(("Memory limit", "none".to_owned()));
     }
+    let kills = report.oom_kills.map(|kills| kills.to_string());
     rows.push((
         "Cores",
-        format!("{} ({})", cores.count, printable(&cores.source)),
+        format!("{} ({})", cpu.cores, printable(&cpu.source)),
     ));
-    rows.push((
-        "OOM kills",
-        oom_kills.map_or("unknown".to_owned(), |kills| kills.to_string()),
-    ));
+    rows.push(("OOM kills", kills.unwrap_or("unknown".to_owned())));
+    rows.extend((report.findings.iter()).map(|finding| ("Finding", finding.message.clone())));
     rows
 }

@@ -9,7 +9,7 @@ use quantity::Kind;
 pub const DEFAULT_WORKER_MB: f64 = 128.0;
 pub const DEFAULT_WORKER_CORES: f64 = 0.2;
 pub const MEMORY_LIMIT_VARIABLE: &str = "QUEUE_AUTOSCALE_MEMORY_LIMIT_MB";
-const OOM_BACKOFF_VARIABLE: &str = "QUEUE_AUTOSCALE_OOM_BACKOFF_SECONDS";
+pub const OOM_BACKOFF_VARIABLE: &str = "QUEUE_AUTOSCALE_OOM_BACKOFF_SECONDS";
 
 /// The keys under `limits.` that sizing reads.
 pub const LIMIT_KEYS: [&str; 8] = [
@@ -46,8 +46,30 @@ pub trait Config {
     /// `cluster.enabled`
     fn clustered(&self) -> bool;
 
+    /// Keys that differ from one of ours in case alone: as typed, and as they should be.
+    fn miscased_keys(&self) -> Vec<(String, &'static str)> {
+        Vec::new()
+    }
+
     fn variable(&self, name: &str) -> Option<String> {
         std::env::var_os(name).map(|value| value.to_string_lossy().into_owned())
+    }
+}
+
+/// The settings of a process that has no config: the variables and the defaults.
+pub struct Environment;
+
+impl Config for Environment {
+    fn limit(&self, _key: &str) -> Raw<'_> {
+        Raw::Absent
+    }
+
+    fn resources(&self, _queue: &[u8]) -> [Raw<'_>; 2] {
+        [Raw::Absent, Raw::Absent]
+    }
+
+    fn clustered(&self) -> bool {
+        false
     }
 }
 
@@ -89,7 +111,7 @@ impl Default for Limits {
 }
 
 impl Limits {
-    pub fn read(config: &impl Config, ignored: &mut Vec<Ignored>) -> Self {
+    pub fn read(config: &(impl Config + ?Sized), ignored: &mut Vec<Ignored>) -> Self {
         let base = Self::read_worker_cost(config, ignored);
         let mut read = |key, kind, variable| limit(config, key, kind, variable, ignored);
         let whole = |number: f64| number.clamp(0.0, MAX_SECONDS) as i64;
@@ -110,7 +132,7 @@ impl Limits {
     }
 
     /// Reads the two settings that an estimate depends on, and leaves the rest at their defaults.
-    pub fn read_worker_cost(config: &impl Config, ignored: &mut Vec<Ignored>) -> Self {
+    pub fn read_worker_cost(config: &(impl Config + ?Sized), ignored: &mut Vec<Ignored>) -> Self {
         let [_, _, _, cores, mb, ..] = LIMIT_KEYS;
         let mut read = |key, kind| limit(config, key, kind, None, ignored);
         Self {
@@ -125,7 +147,7 @@ impl Limits {
 
 /// `limits.<key>` or, where the config lacks that key, the environment's `variable`.
 fn limit(
-    config: &impl Config,
+    config: &(impl Config + ?Sized),
     key: &str,
     kind: Kind,
     variable: Option<&str>,
@@ -153,7 +175,7 @@ pub struct Declared {
 }
 
 impl Declared {
-    pub fn read(config: &impl Config, queue: &[u8], ignored: &mut Vec<Ignored>) -> Self {
+    pub fn read(config: &(impl Config + ?Sized), queue: &[u8], ignored: &mut Vec<Ignored>) -> Self {
         let [cores, mb] = config.resources(queue);
         let key = |name| {
             let queue = String::from_utf8_lossy(queue);

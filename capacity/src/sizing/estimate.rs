@@ -97,8 +97,4 @@ impl TypicalPeak {
             workers: count as i64,
         })
     }
-
-    pub fn higher(a: Option<Self>, b: Option<Self>) -> Option<Self> {
-        a.into_iter().chain(b).max_by(|a, b| a.mb.total_cmp(&b.mb))
-    }
 }

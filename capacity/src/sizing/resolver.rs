@@ -1,19 +1,17 @@
-//! Chooses each estimate: measured, else declared for the queue, else the default.
+//! What the package has measured of each workload, and the peaks that its manager has read.
 
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
-use super::estimate::{Estimate, Figure, MIN_CORES, MIN_MB, Origin, TypicalPeak};
-use super::pool::Pool;
-use crate::settings::{Declared, Limits};
+use super::estimate::{Figure, TypicalPeak};
 
 /// Past this many queues, the quarter that were measured longest ago are forgotten.
 pub const MAX_MEASURED: usize = 16_384;
 
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
-struct Measured {
-    cpu: Option<Figure>,
-    memory: Option<Figure>,
+pub struct Measured {
+    pub cpu: Option<Figure>,
+    pub memory: Option<Figure>,
     turn: u64,
 }
 
@@ -23,14 +21,6 @@ pub struct Resolver {
     turn: u64,
     peaks: FxHashMap<String, TypicalPeak>,
     pooled_peak: Option<TypicalPeak>,
-}
-
-#[derive(Clone, Copy, Debug)]
-pub struct Resolved {
-    pub estimate: Estimate,
-    /// Measurements that the kernel contradicts.
-    pub set_aside_mb: Option<f64>,
-    pub set_aside_cores: Option<f64>,
 }
 
 impl Resolver {
@@ -55,56 +45,16 @@ impl Resolver {
         self.pooled_peak = TypicalPeak::of(&mut pooled);
     }
 
-    pub fn resolve(
-        &self,
-        workload: &str,
-        declared: Declared,
-        limits: &Limits,
-        pool: &Pool,
-    ) -> Resolved {
-        let measured = self.measured.get(workload).copied().unwrap_or_default();
-        let profile = pool.profile(workload);
-        let set_aside_mb = self.set_aside_mb(workload, pool);
-        let chain = |measured: Option<Figure>, declared: Option<f64>, default| {
-            let declared = declared.map(|value| Figure::new(value, Origin::Config));
-            measured
-                .or(declared)
-                .unwrap_or(Figure::new(default, Origin::Default))
-        };
-        let set_aside_cores = measured.cpu.map(|figure| figure.value).filter(|&cores| {
-            profile.is_some_and(|p| p.look.saw_jobs() && p.cores_against(cores).is_some())
-        });
-        let believed_cpu = measured.cpu.filter(|_| set_aside_cores.is_none());
-        let believed = measured.memory.filter(|_| set_aside_mb.is_none());
-        let estimate = Estimate {
-            cpu: chain(believed_cpu, declared.cores, limits.worker_cores).at_least(MIN_CORES),
-            memory: chain(believed, declared.mb, limits.worker_mb)
-                .floored_at(self.peaks.get(workload).copied())
-                .floored_at(profile.and_then(|profile| profile.floor()))
-                .at_least(MIN_MB),
-        };
-        Resolved {
-            estimate,
-            set_aside_mb,
-            set_aside_cores,
-        }
+    pub fn measured(&self, workload: &str) -> Measured {
+        self.measured.get(workload).copied().unwrap_or_default()
     }
 
-    pub fn set_aside_mb(&self, workload: &str, pool: &Pool) -> Option<f64> {
-        let measured_mb = self.measured.get(workload)?.memory?.value;
-        pool.contradicts(workload, measured_mb)
-            .then_some(measured_mb)
+    pub fn peak(&self, workload: &str) -> Option<TypicalPeak> {
+        self.peaks.get(workload).copied()
     }
 
-    /// The default, floored across all the host's workers.
-    pub fn for_host(&self, limits: &Limits, pool: &Pool) -> Estimate {
-        Estimate {
-            cpu: Figure::new(limits.worker_cores, Origin::Default),
-            memory: Figure::new(limits.worker_mb, Origin::Default)
-                .floored_at(self.pooled_peak)
-                .floored_at(pool.floor())
-                .at_least(MIN_MB),
-        }
+    pub fn pooled_peak(&self) -> Option<TypicalPeak> {
+        self.pooled_peak
     }
 
     fn entry(&mut self, workload: &str) -> &mut Measured {

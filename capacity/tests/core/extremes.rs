@@ -1,9 +1,10 @@
 //! No number that PHP can pass panics, overflows or admits a worker that does not fit.
+//!
+//! A first worker is admitted if its idle size fits, whatever its jobs and the CPU need.
 
-use capacity::reading::CpuSample;
 use capacity::report::wording;
 use capacity::settings::LIMIT_KEYS;
-use capacity::sizing::start::Rule;
+use capacity::sizing::estimate::MIN_MB;
 use fastrand::Rng;
 
 use crate::scene::{Scene, WORKLOADS, each_scene};
@@ -28,8 +29,8 @@ fn spoil_an_argument(scene: &mut Scene, rng: &mut Rng) {
     let (whole, real) = (rng.choice(WHOLE).unwrap(), rng.choice(REAL).unwrap());
     let (request, workload) = (&mut scene.request, WORKLOADS[rng.usize(..2)]);
     match rng.u8(..11) {
-        0 => (request.current, request.host_workers) = (whole, whole),
-        1 => request.host_workers = whole.max(request.current),
+        0 => (request.current, request.host_workers) = (whole, Some(whole)),
+        1 => request.host_workers = Some(whole.max(request.current)),
         2 => request.estimate.memory.value = real,
         3 => request.estimate.cpu.value = real,
         4 => *scene.settings.key(rng.choice(LIMIT_KEYS).unwrap()) = Some(real),
@@ -52,53 +53,50 @@ fn spoil_the_reading(scene: &mut Scene, rng: &mut Rng) {
         1 => limits.next().unwrap().used_mb = real,
         2 => memory.own_mb = Some(real),
         3 => reading.cores.count = real,
-        4 => reading.cpu = Some(CpuSample::Percent(real)),
+        4 => scene.cpu_percent = real,
         _ => reading.oom_kills = rng.choice(WHOLE),
     }
 }
 
 #[test]
 fn no_argument_or_setting_admits_a_worker_that_does_not_fit() {
-    let mut grown = 0;
+    let (mut grown, mut first) = (0, 0);
     each_scene(|seed, mut scene, rng| {
         for _ in 0..rng.u8(..6) {
             spoil_an_argument(&mut scene, rng);
         }
-        let capacity = scene.capacity();
+        let answer = scene.answer();
+        let capacity = answer.ceiling;
         assert!(capacity.workers >= 0, "seed {seed}: {capacity:?}");
         let added = capacity.workers - scene.request.current.max(0);
         if added <= 0 {
             return;
         }
-        grown += 1;
 
         let memory = &scene.reading.memory;
         let free = memory.cgroups.iter().chain(&memory.host);
         let free_mb = free
             .map(|limit| limit.limit_mb - limit.used_mb)
             .fold(f64::MAX, f64::min);
-        let mut each_mb = capacity.memory.per_worker.value;
-        if capacity.rule == Some(Rule::EmptyPool) {
-            // It takes no account of CPU, or of a peak that is only remembered.
-            assert_eq!(capacity.workers, 1, "seed {seed}");
-            if scene.remembers_workers() {
-                each_mb = 1.0;
-            }
-        } else if added > 1 || capacity.rule != Some(Rule::DoubtedMeasurement) {
+        let each_mb = if capacity.rule.is_some() {
+            first += 1;
+            assert_eq!(added, 1, "seed {seed}");
+            // Only an estimate that names no workload can be below the resolver's minimum.
+            assert!(answer.cost.idle_mb >= MIN_MB || scene.request.workload.is_none());
+            answer.cost.idle_mb
+        } else {
+            grown += 1;
             let cores = added as f64 * capacity.cpu.per_worker.value;
             assert!(
                 cores <= capacity.cpu.spare_cores,
                 "seed {seed}: {capacity:?}"
             );
-        }
-        if capacity.rule == Some(Rule::EmptyQueue) {
-            assert_eq!(added, 1, "seed {seed}");
-            each_mb = 1.0;
-        }
+            capacity.memory.per_worker.value
+        };
         let fits = each_mb >= 1.0 && added as f64 * each_mb <= free_mb;
         assert!(fits, "seed {seed}: {free_mb} MB free, {capacity:?}");
     });
-    assert!(grown > 1000);
+    assert!(grown > 1000 && first > 100, "{grown} and {first}");
 }
 
 #[test]
@@ -108,10 +106,11 @@ fn no_reading_panics_or_gives_a_negative_ceiling() {
             spoil_an_argument(&mut scene, rng);
             spoil_the_reading(&mut scene, rng);
         }
-        let capacity = scene.capacity();
+        let answer = scene.answer();
+        let capacity = answer.ceiling;
 
         assert!(capacity.workers >= 0, "seed {seed}: {capacity:?}");
-        assert!(wording::cpu(&capacity.cpu).contains(" cores"));
-        assert!(wording::memory(&capacity).contains("MB/worker"));
+        assert!(wording::cpu(&capacity).contains(" cores"));
+        assert!(wording::memory(&answer).contains("MB/worker"));
     });
 }

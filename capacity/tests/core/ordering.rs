@@ -1,22 +1,20 @@
 //! Less room, or a larger estimate, never allows more workers.
 
-use capacity::reading::CpuSample;
-use capacity::sizing::start::Rule;
-
 use crate::scene::{Scene, add_usage, between, each_scene};
 
 /// `worsen` is given a factor above one. It must also matter in some of the scenes.
 fn never_allows_more(worsen: impl Fn(&mut Scene, f64)) {
     let (mut more, mut fewer) = (Vec::new(), 0);
     each_scene(|seed, mut scene, rng| {
-        let (before, estimate) = (scene.capacity(), scene.request.estimate);
+        let before = scene.answer().ceiling;
         worsen(&mut scene, 1.0 + between(rng, 0.001, 4.0));
-        let after = scene.capacity();
+        let after = scene.answer().ceiling;
         fewer += usize::from(after.workers < before.workers);
-        // These two rules go by how far an estimate is believed, and not by its size.
-        let doubted =
-            before.rule == Some(Rule::FirstLook) || after.rule == Some(Rule::DoubtedMeasurement);
-        if after.workers > before.workers && !(doubted && estimate != scene.request.estimate) {
+        // An unseen worker, a claim and the margin are priced by the limit. That frees some room
+        // in a wider scope, which shows where that scope is the tighter.
+        let wider_binds = after.memory.limit_mb < before.memory.limit_mb
+            && (before.memory.capped_by.is_some() || before.memory.reserve_mb > 0.0);
+        if after.workers > before.workers && !wider_binds {
             more.push((seed, before, after));
         }
     });
@@ -69,9 +67,7 @@ fn fewer_cores_never_allow_more() {
 #[test]
 fn a_busier_cpu_never_allows_more() {
     never_allows_more(|scene, factor| {
-        if let Some(CpuSample::Percent(percent)) = &mut scene.reading.cpu {
-            *percent = (*percent * factor).min(100.0);
-        }
+        scene.cpu_percent = (scene.cpu_percent * factor).min(100.0);
     });
 }
 
@@ -86,10 +82,10 @@ fn a_larger_memory_estimate_never_allows_more() {
 }
 
 #[test]
-fn the_reserve_never_takes_the_ceiling_below_the_current_workers() {
+fn no_charge_or_wait_takes_the_ceiling_below_the_current_workers() {
     let mut stopped_by_reserve = 0;
     each_scene(|seed, scene, _| {
-        let (capacity, current) = (scene.capacity(), scene.request.current);
+        let (capacity, current) = (scene.answer().ceiling, scene.request.current);
         assert!(capacity.workers >= current, "seed {seed}: {capacity:?}");
         let memory = capacity.memory;
         stopped_by_reserve += usize::from(memory.reserve_mb > 0.0 && memory.headroom_mb == 0.0);

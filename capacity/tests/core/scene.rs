@@ -1,17 +1,20 @@
 //! A seeded host, pool and request, put through the real sizing code.
 
-use std::path::Path;
-
-use capacity::monitor::{Context, Monitor};
-use capacity::reading::{
-    Cores, CpuSample, CpuTime, Limit, Memory, Pid, Reading, Watermark, Worker,
-};
-use capacity::settings::{Config, LIMIT_KEYS, Raw};
-use capacity::sizing::calculator::{Calculator, Capacity, Request};
+use capacity::admission::need::Need;
+use capacity::admission::seat::{Key, Seat, State};
+use capacity::manager::cost::Costs;
+use capacity::manager::cycle::{Answer, Caller, Cycle, Request};
+use capacity::manager::pool::Pool;
+use capacity::manager::sample::Sample;
+use capacity::reading::{Cores, Limit, Memory, Pid, Reading, Worker};
+use capacity::record::{self, rows::Workload};
+use capacity::settings::{Config, LIMIT_KEYS, Limits, Raw};
 use capacity::sizing::estimate::{Estimate, Figure, Origin};
 use capacity::sizing::resolver::Resolver;
 use fastrand::Rng;
 
+pub const NOW: f64 = 1000.0;
+pub const APP: Key = 7;
 const SEEDS: u64 = 20_000;
 pub const WORKLOADS: [&str; 2] = ["redis:mail", "redis:video"];
 
@@ -50,10 +53,10 @@ fn place(key: &str) -> usize {
 pub struct Scene {
     pub settings: Settings,
     pub resolver: Resolver,
-    /// The cycles before this one, five seconds apart.
-    past: Vec<(Vec<Worker>, Reading)>,
-    pub workers: Vec<Worker>,
+    pub sample: Sample,
     pub reading: Reading,
+    pub cpu_percent: f64,
+    pub is_manager: bool,
     /// The caller's list of settling workers, with what each holds.
     pub settling: Option<Vec<(Pid, f64)>>,
     pub request: Request<'static>,
@@ -61,12 +64,12 @@ pub struct Scene {
     pub resolves: bool,
 }
 
-/// Half of the scenes have a watched pool. A failure prints its seed.
+/// Half of the scenes have workers. A failure prints its seed.
 pub fn each_scene(mut check: impl FnMut(u64, Scene, &mut Rng)) {
     for seed in 0..SEEDS {
         let mut rng = Rng::with_seed(seed);
-        let cycles = if seed % 2 == 0 { 0 } else { rng.usize(1..30) };
-        check(seed, Scene::new(cycles, &mut rng), &mut rng);
+        let workers = if seed % 2 == 0 { 0 } else { rng.u32(1..12) };
+        check(seed, Scene::new(workers, &mut rng), &mut rng);
     }
 }
 
@@ -79,47 +82,96 @@ pub fn worker(pid: Pid, workload: &str, mb: f64) -> Worker {
     Worker {
         pid,
         workload: workload.into(),
-        age: 0.0,
+        age: 600.0,
         resident_mb: mb,
-        swapped_mb: 0.0,
+        private_mb: mb,
         peak_mb: mb,
-        descendants: 0,
-        cpu: None,
+        is_wrapped: false,
     }
 }
 
+pub fn key(workload: &str) -> Key {
+    record::key(APP, workload.as_bytes())
+}
+
 impl Scene {
-    fn new(cycles: usize, rng: &mut Rng) -> Self {
-        let idle = idle_host(rng);
-        let (mut past, mut workers, mut kills) = (Vec::new(), Vec::new(), 0);
+    /// A manager with no worker, in an idle container on a large node. It asks about mail.
+    pub fn container(limit_mb: f64, used_mb: f64) -> Self {
+        let default = |value| Figure::new(value, Origin::Default);
+        let (cpu, memory) = (default(0.2), default(128.0));
+        Self {
+            settings: Settings::default(),
+            resolver: Resolver::default(),
+            sample: Sample {
+                app: Some(APP),
+                ..Sample::default()
+            },
+            reading: reading((65_536.0, used_mb), Some(limit_mb), used_mb, 64.0),
+            cpu_percent: 0.0,
+            is_manager: true,
+            settling: None,
+            request: Request {
+                workload: Some(WORKLOADS[0]),
+                ..Request::new(0, Estimate { cpu, memory })
+            },
+            resolves: true,
+        }
+    }
+
+    /// The workload has run a job of this size, on a quarter of a core.
+    pub fn learn(&mut self, workload: &str, idle_mb: f64, job_mb: f64) -> &mut Workload {
+        let row = self.sample.workloads.entry(key(workload)).or_default();
+        row.idle_mb = idle_mb;
+        row.note_job(NOW, job_mb, 1.0, 4.0);
+        row.meet(NOW, 1, Need::exactly(job_mb));
+        row
+    }
+
+    /// Adds a worker of 40 MB that has been in this state for a second.
+    pub fn seat(&mut self, workload: &str, state: State, claim_mb: f64) -> &mut Seat {
+        self.request.current += 1;
+        self.sample.seats.push(Seat {
+            app: APP,
+            workload: key(workload),
+            pid: 1000 + self.request.current as Pid,
+            state,
+            since: NOW - 1.0,
+            seen_at: NOW,
+            clean_mb: 40.0,
+            resting_mb: 40.0,
+            need: Need::exactly(claim_mb),
+            ..Seat::default()
+        });
+        self.sample.seats.last_mut().unwrap()
+    }
+
+    pub fn silent(&mut self, worker: Worker) {
+        self.request.current += 1;
+        self.sample.silent.push(worker);
+    }
+
+    fn new(workers: Pid, rng: &mut Rng) -> Self {
+        let mut scene = Self::container(0.0, 0.0);
+        scene.reading = idle_host(rng);
         let (low_mb, high_mb) = (between(rng, 20.0, 120.0), between(rng, 120.0, 500.0));
-        let (busy, forks) = (rng.f64(), rng.u8(..4) == 0);
-        for cycle in 0..cycles as Pid {
-            workers.retain(|_| rng.u8(..12) > 0);
-            if rng.bool() {
-                workers.push(worker(cycle + 1, WORKLOADS[rng.usize(..2)], low_mb));
-            }
-            for worker in &mut workers {
-                worker.age += 5.0;
-                worker.resident_mb = if rng.f64() < busy { high_mb } else { low_mb };
-                worker.peak_mb = worker.peak_mb.max(worker.resident_mb);
-                worker.cpu = Some(CpuTime {
-                    own: worker.age * busy / 2.0,
-                    children: if forks { worker.age / 10.0 } else { 0.0 },
+        let (busy, reporting) = (rng.f64(), rng.choice([0.0, 0.8, 1.0]).unwrap());
+        for pid in 1..=workers {
+            let workload = WORKLOADS[rng.usize(..2)];
+            let held_mb = if rng.f64() < busy { high_mb } else { low_mb };
+            add_usage(&mut scene.reading, held_mb);
+            if rng.f64() < reporting {
+                let states = [State::Idle, State::Running, State::Running, State::Waiting];
+                scene.learn(workload, low_mb, high_mb - low_mb);
+                let seat = scene.seat(workload, rng.choice(states).unwrap(), high_mb - low_mb);
+                seat.growth_mb = held_mb - low_mb;
+            } else {
+                scene.silent(Worker {
+                    age: between(rng, 0.1, 600.0),
+                    peak_mb: if rng.bool() { high_mb } else { held_mb },
+                    ..worker(pid, workload, held_mb)
                 });
             }
-            kills += i64::from(rng.u8(..40) == 0);
-            let mut reading = idle.clone();
-            let pool_mb: f64 = workers.iter().map(|worker| worker.resident_mb).sum();
-            add_usage(&mut reading, pool_mb + between(rng, 1.0, 200.0));
-            reading.oom_kills = Some(kills);
-            reading.memory.watermark = reading.memory.own_mb.map(|current_mb| Watermark {
-                current_mb,
-                peak_mb: current_mb * 1.5,
-            });
-            past.push((workers.clone(), reading));
         }
-        let (workers, reading) = past.pop().unwrap_or((Vec::new(), idle));
 
         let mut settings = Settings {
             clustered: rng.u8(..4) == 0,
@@ -135,65 +187,64 @@ impl Scene {
             cpu: Figure::new(between(rng, 0.005, 1.0), origins[rng.usize(..3)]),
             memory: Figure::new(between(rng, 8.0, 800.0), origins[rng.usize(..3)]),
         };
-        let current = match cycles {
+        let current = match workers {
             0 => rng.i64(0..8),
-            _ => workers.len() as i64,
+            _ => workers.into(),
         };
         Self {
             settings,
-            resolver: Resolver::default(),
+            cpu_percent: rng.f64() * 100.0,
+            is_manager: rng.bool(),
             settling: (rng.bool()).then(|| (0..rng.u32(..6)).map(|pid| (pid, low_mb)).collect()),
             request: Request {
                 workload: (rng.u8(..4) > 0).then_some(WORKLOADS[0]),
-                oom_ceiling: (rng.u8(..10) == 0).then_some(current),
-                manager: rng.bool(),
+                hold: (rng.u8(..10) == 0).then_some(current),
                 ..Request::new(current, estimate)
             },
             resolves: false,
-            past,
-            workers,
-            reading,
+            ..scene
         }
     }
 
-    pub fn remembers_workers(&self) -> bool {
-        self.past.iter().any(|(workers, _)| !workers.is_empty())
+    pub fn answer(&self) -> Answer {
+        self.in_one_cycle(&[self.request]).remove(0)
     }
 
-    pub fn capacity(&self) -> Capacity {
-        // Nothing is under this root, so the only workers are those that are handed in.
-        let mut monitor = Monitor::new(Path::new("/dev/null"), None);
-        let mut calculator = Calculator::default();
-        let mut context = Context {
-            now: 0.0,
+    pub fn in_one_cycle(&self, requests: &[Request]) -> Vec<Answer> {
+        let limits = Limits::read(&self.settings, &mut Vec::new());
+        let pool = Pool::new(
+            NOW,
+            self.sample.clone(),
+            limits.settle_seconds,
+            &Pool::default(),
+        );
+        let costs = Costs {
             config: &self.settings,
+            limits: &limits,
             resolver: &self.resolver,
-            manager: self.request.manager,
+            pool: &pool,
+            host_mb: None,
         };
-        let past = self
-            .past
-            .iter()
-            .map(|(workers, reading)| (workers, reading));
-        for (workers, reading) in past.chain([(&self.workers, &self.reading)]) {
-            context.now += 5.0;
-            monitor.observe(context.now, workers.clone());
-            monitor.refresh(&context, &mut calculator, Some(reading.clone()));
-        }
         let settling = self.settling.iter().flatten().copied();
-        calculator.finish_refresh(context.now, settling.clone());
-
-        let pids: Vec<Option<Pid>> = settling.map(|(pid, _)| Some(pid)).collect();
-        let mut request = Request {
-            settling: self.settling.as_ref().map(|_| pids.as_slice()),
-            ..self.request
+        let caller = Caller {
+            is_manager: self.is_manager,
+            host_workers: self.request.host_workers.unwrap_or(self.request.current),
+            resident_mb: settling.clone().filter(|(_, mb)| mb.is_finite()).collect(),
         };
-        if self.resolves {
-            request.estimate = match request.workload {
-                Some(_) => monitor.resolve(&context, b"redis", b"mail"),
-                None => monitor.host_estimate(&context),
+        let mut cycle = Cycle::new(NOW, self.reading.clone(), self.cpu_percent, caller, &costs);
+        let pids: Vec<Option<Pid>> = settling.map(|(pid, _)| Some(pid)).collect();
+        let answer = |request: &Request| {
+            let mut request = Request {
+                settling: self.settling.as_ref().map(|_| pids.as_slice()),
+                ..*request
             };
-        }
-        monitor.calculate(&context, &calculator, request).unwrap()
+            if self.resolves {
+                let of_workload = request.workload.map(|workload| costs.of(workload).estimate);
+                request.estimate = of_workload.unwrap_or_else(|| costs.of_any());
+            }
+            cycle.calculate(&request, &costs)
+        };
+        requests.iter().map(answer).collect()
     }
 }
 
@@ -209,33 +260,35 @@ pub fn add_usage(reading: &mut Reading, mb: f64) {
 fn idle_host(rng: &mut Rng) -> Reading {
     let host_mb = between(rng, 1024.0, 65_536.0);
     let own_mb = between(rng, 30.0, 300.0);
-    let limit = |source: &str, limit_mb, used_mb| Limit {
+    let host = (host_mb, own_mb + host_mb * rng.f64() * 0.9);
+    let limit_mb = (rng.u8(..4) > 0).then(|| between(rng, 256.0, host_mb));
+    reading(host, limit_mb, own_mb, between(rng, 0.25, 256.0))
+}
+
+/// `host` is its total and its usage.
+fn reading(host: (f64, f64), limit_mb: Option<f64>, own_mb: f64, cores: f64) -> Reading {
+    let limit = |source: &str, (limit_mb, used_mb)| Limit {
         limit_mb,
         used_mb,
         reclaimable_mb: 0.0,
         source: source.into(),
     };
-    let cgroup = limit("memory.max", between(rng, 256.0, host_mb), own_mb);
     Reading {
         memory: Memory {
-            host: Some(limit(
-                "meminfo",
-                host_mb,
-                own_mb + host_mb * rng.f64() * 0.9,
-            )),
-            cgroups: (rng.u8(..4) > 0).then_some(cgroup).into_iter().collect(),
+            host: Some(limit("meminfo", host)),
+            cgroups: Vec::from_iter(limit_mb.map(|mb| limit("memory.max", (mb, own_mb)))),
             own_mb: Some(own_mb),
-            total_mb: Some(host_mb),
+            total_mb: Some(host.0),
             ..Memory::default()
         },
         cores: Cores {
-            count: between(rng, 0.25, 256.0),
+            count: cores,
             source: "cpu.max".into(),
         },
-        cpu: Some(CpuSample::Percent(rng.f64() * 100.0)),
+        cpu: None,
         spare_tasks: None,
         oom_kills: Some(0),
-        oom_group: rng.bool(),
+        oom_group: false,
         in_container: true,
     }
 }

@@ -1,14 +1,14 @@
 //! The quick formatting of numbers gives what the exact formatter gives.
 
 use capacity::report::wording;
-use capacity::settings::Limits;
-use capacity::sizing::calculator::by_cpu;
-use capacity::sizing::estimate::{Figure, Origin};
 use fastrand::Rng;
 
+use crate::scene::Scene;
+
 fn explained(cores: f64, percent: f64) -> String {
-    let cost = Figure::new(0.2, Origin::Default);
-    wording::cpu(&by_cpu(0, cost, cores, percent, &Limits::default()))
+    let mut ceiling = Scene::container(1000.0, 100.0).answer().ceiling;
+    (ceiling.cpu.cores, ceiling.cpu.percent) = (cores, percent);
+    wording::cpu(&ceiling)
 }
 
 #[test]
