@@ -104,7 +104,7 @@ final class Guest
     /** @param list<string> $files */
     public function keep(string $trial, array $files): void
     {
-        foreach (array_filter($files, filesize(...)) as $file) {
+        foreach ($files as $file) {
             copy($file, "{$this->work}/traces/{$trial}." . basename($file));
         }
     }

@@ -62,6 +62,9 @@ final class Shift
         $firstJobs = $this->workload->firstJobs();
 
         $container->start($this->demand($firstJobs === [] ? 'quiet-workers' : 'min-workers'));
+        if ($firstJobs !== []) {
+            $this->awaitBoot($container);
+        }
         foreach ($firstJobs as $queue => $job) {
             [$id] = $this->laravel->push([$job], $queue);
             $this->pushed[] = $id;

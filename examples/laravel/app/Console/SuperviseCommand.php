@@ -143,6 +143,9 @@ final class SuperviseCommand extends Command
     private function report(string $heading, string $queue, Decision $decision): void
     {
         $line = "{$heading}, {$decision->workersBefore} -> {$decision->capacity->finalMaxWorkers} workers";
+        if ($decision->host->finalMaxWorkers <= $decision->capacity->finalMaxWorkers) {
+            $line .= " (bound by {$decision->host->limitingFactor->value})";
+        }
         $workers = collect(explain()['workers'])->firstWhere('workload', config('queue.default') . ":{$queue}");
         if (isset($workers['waiting'])) {
             $line .= ", {$workers['running']} running, {$workers['waiting']} waiting for memory";
