@@ -44,6 +44,11 @@ namespace Symfony\Component\Console\Output {
 }
 
 namespace Illuminate\Console\Events {
+    class CommandStarting
+    {
+        public ?string $command;
+    }
+
     class CommandFinished
     {
         public string $command;
@@ -81,9 +86,20 @@ namespace Illuminate\Contracts\Foundation {
 
         /**
          * @return ($abstract is 'events' ? \Illuminate\Contracts\Events\Dispatcher
-         *     : ($abstract is 'log' ? \Illuminate\Log\LogManager : \Illuminate\Contracts\Debug\ExceptionHandler))
+         *     : ($abstract is 'log' ? \Illuminate\Log\LogManager
+         *     : ($abstract is 'cache.store' ? \Illuminate\Cache\Repository
+         *     : ($abstract is 'queue.worker' ? object : \Illuminate\Contracts\Debug\ExceptionHandler))))
          */
         public function make(string $abstract): mixed;
+    }
+}
+
+namespace Illuminate\Cache {
+    class Repository
+    {
+        public function add(string $key, mixed $value, int $ttl): bool {}
+
+        public function has(string $key): bool {}
     }
 }
 
@@ -177,10 +193,7 @@ namespace Illuminate\Queue {
 }
 
 namespace Illuminate\Queue\Console {
-    class WorkCommand
-    {
-        public function getLaravel(): \Illuminate\Contracts\Foundation\Application {}
-    }
+    class WorkCommand {}
 }
 
 namespace Illuminate\Queue\Events {

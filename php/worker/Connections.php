@@ -4,6 +4,9 @@ declare(strict_types=1);
 
 namespace QueueAutoscale\Worker;
 
+use Illuminate\Console\Events\CommandStarting;
+use Illuminate\Container\Container;
+use Illuminate\Contracts\Foundation\Application;
 use Illuminate\Contracts\Queue\Factory;
 use Illuminate\Contracts\Queue\Queue;
 use Illuminate\Queue\Console\WorkCommand;
@@ -18,6 +21,7 @@ use ReflectionProperty;
  * timeout, and a refusal in `Looping` ends a worker that has `--max-time` or `--stop-when-empty`.
  *
  * @internal
+ * @mago-expect lint:cyclomatic-complexity
  */
 final class Connections implements Factory
 {
@@ -26,23 +30,37 @@ final class Connections implements Factory
         private readonly Shift $shift,
     ) {}
 
-    /** Called as `WorkerOptions` loads: the app has booted, and nothing has been popped. */
+    /** Called as `WorkerOptions` loads, which is nearly always just before the worker's loop. */
     public static function attach(): void
     {
+        // Lumen's app lacks that contract, and the queue can be used with no app at all.
+        /** @var object|null $app */
+        $app = \class_exists(Container::class, false) ? Container::getInstance() : null;
+        if (!$app instanceof Application) {
+            return;
+        }
         /** @var list<array{object?: object}> $frames */
         $frames = \debug_backtrace(\DEBUG_BACKTRACE_PROVIDE_OBJECT | \DEBUG_BACKTRACE_IGNORE_ARGS);
-        foreach ($frames as $frame) {
-            $command = $frame['object'] ?? null;
+        foreach (\array_column($frames, 'object') as $command) {
             if (!$command instanceof WorkCommand) {
                 continue;
             }
-            /** @var mixed $worker */
-            $worker = (new ReflectionProperty(WorkCommand::class, 'worker'))->getValue($command);
-            if ($worker instanceof Worker) {
-                $worker->setManager(new self($worker->getManager(), new Shift($command->getLaravel(), $worker)));
-            }
+            self::wrap($app, (new ReflectionProperty(WorkCommand::class, 'worker'))->getValue($command));
 
             return;
+        }
+        // The app has loaded it while it boots.
+        $app->make('events')->listen(CommandStarting::class, static function (CommandStarting $event) use ($app): void {
+            if (\in_array($event->command, ['queue:work', 'horizon:work'], true)) {
+                self::wrap($app, $app->make('queue.worker'));
+            }
+        });
+    }
+
+    private static function wrap(Application $app, mixed $worker): void
+    {
+        if ($worker instanceof Worker && !$worker->getManager() instanceof self) {
+            $worker->setManager(new self($worker->getManager(), new Shift($app, $worker)));
         }
     }
 
@@ -51,11 +69,12 @@ final class Connections implements Factory
     {
         /** @var array{class?: string, function?: string, args?: list<string|object|null>} $caller */
         $caller = \debug_backtrace(0, 2)[1] ?? [];
-        /** @var Queue $connection */
+        /** @var object $connection */
         $connection = $this->manager->connection($name);
         // These are the arguments of `daemon()` and of `runNextJob()`.
         [$queues, $options] = [$caller['args'][1] ?? '', $caller['args'][2] ?? null];
-        if (($caller['class'] ?? null) !== Worker::class || !$options instanceof WorkerOptions) {
+        $isWorker = ($caller['class'] ?? null) === Worker::class;
+        if (!$isWorker || !$options instanceof WorkerOptions || !$connection instanceof Queue) {
             return $connection;
         }
         $daemon = ($caller['function'] ?? null) === 'daemon';

@@ -65,7 +65,7 @@ final class Gate
     private function popAdmitted(Driver $driver, mixed $queue, mixed $index): ?object
     {
         $outcome = $this->shift->guard((new Turn($this->loop, $driver, $queue))->await(...)) ?? Outcome::Admitted;
-        $this->shift->log(Admission::takeLog());
+        $this->shift->log->write(Admission::takeLog());
         $this->roundIsOver = $outcome === Outcome::RoundIsOver;
         if ($outcome !== Outcome::Admitted) {
             return null;

@@ -21,10 +21,11 @@ use Throwable;
  * One worker under admission, from its first pop until it stops.
  *
  * @internal
- * @mago-expect lint:cyclomatic-complexity
  */
 final class Shift
 {
+    public readonly Log $log;
+
     private ?Gate $gate = null;
 
     private ?Job $job = null;
@@ -35,6 +36,7 @@ final class Shift
         private readonly Application $app,
         private readonly Worker $worker,
     ) {
+        $this->log = new Log($app);
         $events = $app->make('events');
         // A sync job inside a job fires these too, so each is matched to the very job that was popped.
         $events->listen(JobProcessed::class, function (JobProcessed $event): void {
@@ -45,7 +47,9 @@ final class Shift
         });
         // After a timeout the worker kills itself, which must not look like an OOM kill.
         $events->listen(WorkerStopping::class, function (): void {
+            $lines = Admission::takeLog();
             $this->stop();
+            $this->log->write($lines);
         });
     }
 
@@ -104,26 +108,6 @@ final class Shift
         }
     }
 
-    public function log(?string $lines): void
-    {
-        if ($lines === null) {
-            return;
-        }
-        try {
-            /** @var list<array{level: string, message: string, context: array<string, mixed>}> $decoded */
-            $decoded = \json_decode($lines, true);
-            /** @var mixed $channel */
-            $channel = App::settings()['manager']['log_channel'] ?? \getenv('QUEUE_AUTOSCALE_LOG_CHANNEL');
-            $log = $this->app->make('log')->channel(\is_string($channel) && $channel !== '' ? $channel : null);
-            foreach ($decoded as $line) {
-                $log->log($line['level'], $line['message'], $line['context']);
-            }
-        } catch (Throwable) {
-            // A log that cannot be written must not stop a job.
-            \error_log($lines);
-        }
-    }
-
     /** @mago-expect lint:no-boolean-flag-parameter (a fact about the job, which is passed on) */
     private function finish(?Job $job, bool $complete): void
     {
@@ -138,7 +122,7 @@ final class Shift
                 $this->giveBack();
             }
             $this->guard(static fn() => Admission::finish($complete));
-            $this->log(Admission::takeLog());
+            $this->log->write(Admission::takeLog());
         } finally {
             if ($secondsLeft > 0) {
                 \pcntl_alarm($secondsLeft + 1);
@@ -164,7 +148,7 @@ final class Shift
     {
         $this->stop();
         $this->stoodAside = true;
-        $this->log(Admission::stoodAside($reason));
+        $this->log->write(Admission::stoodAside($reason));
     }
 
     private function stop(): void

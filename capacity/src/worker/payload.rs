@@ -59,7 +59,8 @@ fn is_class(name: &str, command: Option<&str>) -> bool {
         part.starts_with(char::is_uppercase)
             && part.chars().all(|c| c.is_alphanumeric() || c == '_')
     };
-    (is_wrapped || name.contains('\\')) && name.split('\\').all(is_identifier)
+    let has_suffix = command.is_some_and(|command| name.starts_with(command));
+    !has_suffix && (is_wrapped || name.contains('\\')) && name.split('\\').all(is_identifier)
 }
 
 /// Serde would also fill the fields from a list.
