@@ -127,6 +127,8 @@ impl File {
 
     pub(super) fn outcome(&mut self) -> Result<Option<Fault>, Fault> {
         let repaired = std::mem::take(&mut self.repaired);
+        // The header may be damaged too, and that should be one repair with this.
+        self.checked_at.take_if(|_| repaired);
         match self.failure.take() {
             Some(failure) => Err(failure),
             None => Ok(repaired.then(|| Fault::Damaged(self.path.clone()))),
