@@ -11,6 +11,9 @@
         <testsuite name="laravel">
             <directory>tests/laravel</directory>
         </testsuite>
+        <testsuite name="admission">
+            <directory>tests/admission</directory>
+        </testsuite>
         <testsuite name="faults">
             <directory>tests/faults</directory>
         </testsuite>
