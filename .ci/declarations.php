@@ -18,6 +18,9 @@ namespace Psr\Log {
     interface LoggerInterface
     {
         /** @param array<string, mixed> $context */
+        public function info(string $message, array $context = []): void;
+
+        /** @param array<string, mixed> $context */
         public function warning(string $message, array $context = []): void;
 
         /** @param array<string, mixed> $context */
@@ -30,6 +33,8 @@ namespace Symfony\Component\Console\Input {
     {
         /** @return string|bool|list<string>|null */
         public function getOption(string $name): mixed;
+
+        public function hasParameterOption(string $values): bool;
     }
 }
 
@@ -40,6 +45,130 @@ namespace Symfony\Component\Console\Output {
 
         /** @param string|iterable<string> $messages */
         public function writeln(string|iterable $messages, int $options = 0): void;
+
+        public function write(string $messages, bool $newline = false, int $options = 0): void;
+
+        public function isDecorated(): bool;
+
+        public function isVeryVerbose(): bool;
+
+        public function getFormatter(): \Symfony\Component\Console\Formatter\OutputFormatterInterface;
+    }
+}
+
+namespace Symfony\Component\Console\Attribute {
+    #[\Attribute(\Attribute::TARGET_CLASS)]
+    class AsCommand
+    {
+        public function __construct(string $name) {}
+    }
+}
+
+namespace Symfony\Component\Console\Formatter {
+    interface OutputFormatterInterface
+    {
+        public function getStyle(string $name): OutputFormatterStyleInterface;
+    }
+
+    interface OutputFormatterStyleInterface
+    {
+        public function apply(string $text): string;
+    }
+}
+
+namespace Symfony\Component\Console\Helper {
+    class Table
+    {
+        public function __construct(\Symfony\Component\Console\Output\OutputInterface $output) {}
+
+        /** @param list<string> $headers */
+        public function setHeaders(array $headers): static {}
+
+        /** @param list<string> $row */
+        public function addRow(array $row): static {}
+
+        public function setColumnStyle(int $columnIndex, TableStyle $name): static {}
+
+        public function render(): void {}
+    }
+
+    class TableStyle
+    {
+        public function setPadType(int $padType): static {}
+    }
+}
+
+namespace Composer\Autoload {
+    class ClassLoader
+    {
+        /** @return array<string, self> */
+        public static function getRegisteredLoaders(): array {}
+
+        public function findFile(string $class): string|false {}
+    }
+}
+
+namespace Dotenv {
+    class Dotenv
+    {
+        /** @param list<string> $names */
+        public static function createArrayBacked(string $paths, array $names): self {}
+
+        /** @return array<string, string|null> */
+        public function safeLoad(): array {}
+    }
+}
+
+namespace Dotenv\Exception {
+    interface ExceptionInterface extends \Throwable {}
+}
+
+namespace Illuminate\Console {
+    class Application
+    {
+        public static function starting(\Closure $callback): void {}
+
+        public function resolve(string $command): mixed {}
+    }
+
+    class Command
+    {
+        public const SUCCESS = 0;
+        public const FAILURE = 1;
+
+        /** @var string */
+        protected $signature;
+
+        /** @var string */
+        protected $description;
+
+        protected \Symfony\Component\Console\Input\InputInterface $input;
+
+        public function __construct() {}
+
+        public function getName(): ?string {}
+
+        public function getLaravel(): \Illuminate\Contracts\Foundation\Application {}
+
+        public function getOutput(): \Symfony\Component\Console\Output\OutputInterface {}
+
+        public function option(string $key): string|bool|null {}
+
+        /** @return array<string, mixed> */
+        public function options(): array {}
+    }
+}
+
+namespace Illuminate\Foundation {
+    abstract class Application extends \Illuminate\Container\Container
+    {
+        public function basePath(string $path = ''): string {}
+
+        public function configurationIsCached(): bool {}
+
+        public function environmentFile(): string {}
+
+        public function environmentPath(): string {}
     }
 }
 
@@ -231,8 +360,6 @@ namespace Illuminate\Support {
 namespace Illuminate\Support\Facades {
     class Log
     {
-        public static function getFacadeRoot(): mixed {}
-
         public static function channel(?string $channel = null): \Psr\Log\LoggerInterface {}
     }
 }

@@ -6,12 +6,10 @@ namespace QueueAutoscale\Glue;
 
 use DateTime;
 use DateTimeImmutable;
-use Illuminate\Console\Command;
 use Illuminate\Container\Container;
 use Illuminate\Foundation\Application;
 use Psr\Container\ContainerExceptionInterface;
 use QueueAutoscale\Native\Services;
-use Throwable;
 
 /**
  * The application's settings and clock, or plain PHP's where there is no Laravel.
@@ -20,8 +18,6 @@ use Throwable;
  */
 final class App
 {
-    private const MANAGER_COMMAND = 'queue:autoscale';
-
     /** @var array<string, string>|null */
     private static ?array $dotenv = null;
 
@@ -32,9 +28,9 @@ final class App
         $all = self::config('queue-autoscale');
 
         $all = \is_array($all) ? $all : self::settingsByKey();
-        $dotenv = self::$dotenv ??= SkippedEnvironment::variables(self::laravel());
+        self::$dotenv ??= SkippedEnvironment::variables(self::laravel());
 
-        return $dotenv ? ['dotenv' => $dotenv] + $all : $all;
+        return self::$dotenv ? ['dotenv' => self::$dotenv] + $all : $all;
     }
 
     public static function laravel(): ?Application
@@ -69,40 +65,11 @@ final class App
         return $now instanceof DateTime || $now instanceof DateTimeImmutable ? $now : new DateTimeImmutable();
     }
 
-    public static function runsManager(): bool
-    {
-        // @mago-expect analysis:redundant-cast (an app may have put anything there)
-        return (
-            \PHP_SAPI === 'cli' && \in_array(self::MANAGER_COMMAND, (array) ($_SERVER['argv'] ?? []), true)
-            || self::managerCommand() !== null
-        );
-    }
-
-    /** The manager's command, if we were called from it. `Artisan::call()` leaves no other trace. */
-    public static function managerCommand(): ?Command
-    {
-        $frames = \class_exists(Command::class, false)
-            ? \debug_backtrace(\DEBUG_BACKTRACE_PROVIDE_OBJECT | \DEBUG_BACKTRACE_IGNORE_ARGS)
-            : [];
-        /** @var mixed $object */
-        foreach (\array_column($frames, 'object') as $object) {
-            if ($object instanceof Command && $object->getName() === self::MANAGER_COMMAND) {
-                return $object;
-            }
-        }
-
-        return null;
-    }
-
     /** @param array<array-key, mixed> $settings */
     public static function logWarnings(array $settings): void
     {
         foreach (Services::takeWarnings() ?? [] as [$code, $message]) {
-            try {
-                Logger::warn($settings, $message, ['finding' => $code]);
-            } catch (Throwable) {
-                \error_log($message);
-            }
+            Logger::warn($settings, $message, ['finding' => $code]);
         }
     }
 

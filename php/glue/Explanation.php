@@ -28,7 +28,7 @@ final class Explanation
                 ? null
                 : ($connection ?? App::defaultConnection()) . ':' . self::groupOf($queue ?? 'default', $settings);
 
-        return new Report($settings, App::runsManager(), Minimums::of($settings), $workload, App::laravel()?->basePath());
+        return new Report($settings, ManagerCommand::isRunning(), Minimums::of($settings), $workload, App::laravel()?->basePath());
     }
 
     /**

@@ -44,8 +44,11 @@ final class Page
     private static function table(array $headers, array $rows, OutputInterface $output): void
     {
         // Symfony's own escape() leaves a bracket that follows a backslash or another bracket.
-        $escape = static fn(array $row): array => \str_replace(['<', '>'], ['\<', '\>'], $row);
-        $table = (new Table($output))->setHeaders($headers)->setRows(\array_map($escape, $rows));
+        $escape = static fn(string $cell): string => \strtr($cell, ['<' => '\<', '>' => '\>']);
+        $table = (new Table($output))->setHeaders($headers);
+        foreach ($rows as $row) {
+            $table->addRow(\array_map($escape, $row));
+        }
         for ($column = 1; $column < \count($headers); $column++) {
             $table->setColumnStyle($column, (new TableStyle())->setPadType(\STR_PAD_LEFT));
         }

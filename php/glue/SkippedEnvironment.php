@@ -18,10 +18,10 @@ final class SkippedEnvironment
     /** @return array<string, string>|null Null until an app has loaded its config. */
     public static function variables(?Application $app): ?array
     {
-        if (!$app?->bound('config')) {
+        if ($app !== null && !$app->bound('config')) {
             return null;
         }
-        if (!$app->configurationIsCached()) {
+        if (!$app?->configurationIsCached()) {
             return [];
         }
         // As LoadEnvironmentVariables chooses.

@@ -10,6 +10,8 @@ use Cbox\LaravelQueueAutoscale\Scaling\DTOs\ResourceEstimate;
 use Cbox\LaravelQueueAutoscale\Scaling\DTOs\SettlingWorker;
 use Closure;
 use QueueAutoscale\Glue\App;
+use QueueAutoscale\Glue\ManagerCommand;
+use QueueAutoscale\Glue\ManagerLog;
 use QueueAutoscale\Glue\Minimums;
 use QueueAutoscale\Glue\OverriddenMetrics;
 use QueueAutoscale\Glue\Shared;
@@ -43,17 +45,19 @@ class CapacityCalculator
         $backoff = $this->backoff ?? ($this->backoff = new OomBackoff());
         $settings = App::settings();
 
-        if ($native->isStale()) {
-            if (!$this->read($native)) {
-                return self::result($settings, $native->fallback($currentWorkers));
-            }
-            $settling = $this->settlingSource === null ? null : ($this->settlingSource)();
+        $stale = $native->isStale();
+        if ($stale && !$this->read($native)) {
+            return self::result($settings, $native->fallback($currentWorkers));
+        }
+        $settling = match (true) {
+            $this->settlingSource === null => null,
+            $stale => ($this->settlingSource)(),
+            default => Shared::withoutResident($this->settlingSource),
+        };
+        $hostWorkers = $this->hostCounter === null ? null : \max((int) ($this->hostCounter)(), $currentWorkers);
+        if ($stale) {
             $backoff->observe($native->oomKills());
-            $hostWorkers = $this->hostWorkers($currentWorkers);
             self::beginCycle($native, $settings, $hostWorkers ?? $currentWorkers, $settling ?? []);
-        } else {
-            $settling = $this->settlingSource === null ? null : Shared::withoutResident($this->settlingSource);
-            $hostWorkers = $this->hostWorkers($currentWorkers);
         }
 
         $hold = $backoff->ceiling($hostWorkers ?? $currentWorkers);
@@ -63,14 +67,19 @@ class CapacityCalculator
             $estimate->cpuSource->value,
             $estimate->memorySource->value,
         ];
-
-        return self::result($settings, $native->calculate($settings, $currentWorkers, $cost, [
+        $result = self::result($settings, $native->calculate($settings, $currentWorkers, $cost, [
             'workload' => Shared::$workloads[$estimate] ?? null,
             'host_workers' => $hostWorkers,
             'settling' => $settling === null ? null : \array_column($settling, 'pid'),
             'hold' => $hold,
             'hold_until' => $hold === null ? null : $backoff->holdUntil()?->format(\DATE_ATOM),
         ]));
+        // @mago-expect analysis:mixed-operand (the package casts it in the same way)
+        if ($stale && ($settings['cluster']['enabled'] ?? false)) {
+            ManagerCommand::explainHeartbeat($result);
+        }
+
+        return $result;
     }
 
     public function invalidateCache(): void
@@ -110,18 +119,13 @@ class CapacityCalculator
         );
     }
 
-    private function hostWorkers(int $currentWorkers): ?int
-    {
-        return $this->hostCounter === null ? null : \max((int) ($this->hostCounter)(), $currentWorkers);
-    }
-
     private function read(Calculator $native): bool
     {
         // A source can have been overridden only if this class is loaded.
         $metrics = \class_exists('Cbox\SystemMetrics\Config\SystemMetricsConfig', false)
             ? ($this->metrics ??= new OverriddenMetrics())->read()
             : [];
-        $manages = $this->hostCounter !== null || App::runsManager();
+        $manages = $this->hostCounter !== null || ManagerCommand::isRunning();
 
         return $native->read($manages, $metrics, $manages ? App::laravel()?->basePath() : null);
     }
@@ -136,6 +140,7 @@ class CapacityCalculator
         $native->beginCycle($settings, $hostWorkers, $pids, \array_column($settling, 'residentMb'));
         if ($native->reviewIsDue()) {
             $native->review($settings, Minimums::of($settings));
+            ManagerLog::started($settings);
         }
     }
 

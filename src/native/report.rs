@@ -75,5 +75,5 @@ impl Report {
 }
 
 fn json(value: &impl Serialize) -> PhpResult<String> {
-    Ok(serde_json::to_string(value).map_err(|error| error.to_string())?)
+    Ok(serde_json::to_string_pretty(value).map_err(|error| error.to_string())?)
 }

@@ -8,6 +8,8 @@ use crate::{ini, native};
 pub enum Cue {
     /// Laravel has begun to boot.
     Application,
+    /// Artisan is about to list its commands.
+    Artisan,
     /// A worker is about to start.
     WorkerOptions,
     /// That command loads none of our classes.
@@ -18,6 +20,7 @@ impl Cue {
     pub fn named(lowercase: &[u8]) -> Option<Self> {
         match lowercase {
             br"illuminate\foundation\application" => Some(Self::Application),
+            br"illuminate\console\application" => Some(Self::Artisan),
             br"illuminate\queue\workeroptions" => Some(Self::WorkerOptions),
             br"cbox\laravelqueueautoscale\commands\debugqueuecommand" => Some(Self::DebugCommand),
             _ => None,
@@ -31,13 +34,14 @@ impl Cue {
             Self::Application | Self::WorkerOptions if !ini::admission() => {}
             Self::Application => native::admission::announce(),
             Self::WorkerOptions => call(r"QueueAutoscale\Worker\Connections::attach")?,
+            Self::Artisan => call(r"QueueAutoscale\Glue\CapacityCommand::register")?,
             Self::DebugCommand => call(r"QueueAutoscale\Glue\DebugListener::register")?,
         }
         Ok(())
     }
 }
 
-fn call(function: &str) -> PhpResult<()> {
+pub fn call(function: &str) -> PhpResult<()> {
     ZendCallable::try_from_name(function)?.try_call(Vec::new())?;
     Ok(())
 }

@@ -75,19 +75,24 @@ fn supply(class: &Embedded, others: impl Fn() -> *mut ClassEntry) -> PhpResult<*
     if class.role == Role::Glue {
         return class.compile();
     }
-    if !ini::enabled() {
-        return Ok(others());
-    }
     // The version's text is dropped here, because a fatal error in what follows would leak it.
-    let support = Package::installed()?.support;
-    match (support, class.role) {
-        (Support::Supported, Role::Replaced) => class.compile(),
-        (Support::Absent, _) => match others() {
-            entry if entry.is_null() && !ExecutorGlobals::has_exception() => class.compile(),
-            entry => Ok(entry),
-        },
-        _ => Ok(others()),
+    let support = if ini::enabled() {
+        Package::installed()?.support
+    } else {
+        Support::Unchecked
+    };
+    if (support, class.role) == (Support::Supported, Role::Replaced) {
+        return class.compile();
     }
+    let entry = others();
+    match (entry.is_null(), ExecutorGlobals::has_exception()) {
+        (true, false) if support == Support::Absent => return class.compile(),
+        (false, false) if class.name.ends_with(r"\CapacityCalculator") => {
+            cues::call(r"QueueAutoscale\Glue\ManagerLog::stoodAside")?;
+        }
+        _ => {}
+    }
+    Ok(entry)
 }
 
 /// OPcache would keep a preloaded subclass of ours but not its parent, and then crash.

@@ -41,11 +41,12 @@ final class DebugCommandTest extends TestCase
         $this->assertStringStartsWith("Its own output\n\n=== Capacity (queue_autoscale) ===\n", $output);
         $this->assertSame(1, substr_count($output, '=== Capacity'));
         $this->assertStringStartsWith('700 of 2000 MB used', $this->row('Memory limit: cgroup', $output));
-        $this->assertMatchesRegularExpression('/Memory limit: cgroup.*\n\| Also within: host/', $output);
+        $this->assertMatchesRegularExpression('/Memory limit: cgroup.*\n\| Also within: host/s', $output);
+        $this->assertLessThanOrEqual(80, max(array_map(strlen(...), explode("\n", $output))));
         $this->assertSame('database:default', $this->row('Queue', $output));
         $this->assertSame('7 (bound by: memory)', $this->row('Host ceiling', $output));
         $this->assertStringContainsString('# used 700 MB   = reserved 300 MB   . free 1000 MB', $output);
-        $this->assertStringContainsString('known only to the manager', $output);
+        $this->assertStringContainsString('Manager: none was found.', $output);
         $this->assertStringContainsString("Findings:\n- memory.oom.group is set", $output);
     }
 
@@ -60,8 +61,8 @@ final class DebugCommandTest extends TestCase
         $output = $this->artisan([self::DEBUG, '--connection=idle', '--queue=mail']);
 
         $this->assertSame('idle:mail', $this->row('Queue', $output));
-        $this->assertMatchesRegularExpression('/^2, holding [1-9]\d+ MB/', $this->row('Its live workers', $output));
-        $this->assertSame('3', $this->row('All live workers', $output));
+        $this->assertMatchesRegularExpression('/^2 \| +\? \| +\? \| +\? \| +[1-9]\d+ MB/', $this->row('idle:mail', $output));
+        $this->assertStringStartsWith('1 |', $this->row('idle:video', $output));
     }
 
     public function test_a_queue_name_stays_text(): void
@@ -69,12 +70,13 @@ final class DebugCommandTest extends TestCase
         $shown = fn(string $queue) => $this->row('Queue', $this->artisan([self::DEBUG, '--ansi', "--queue={$queue}"]));
 
         $this->assertSame('database:<error>x</error>', $shown('<error>x</error>'));
+        $this->assertSame('database:<<info>\\<b>\\', $shown('<<info>\\<b>\\'));
         $this->assertSame('database:\u{1b}[2J\nx', $shown("\e[2J\nx"));
     }
 
     public function test_other_commands_are_untouched(): void
     {
-        foreach ([['list'], ['env'], ['help', self::DEBUG]] as $command) {
+        foreach ([['list', 'config'], ['env'], ['help', self::DEBUG]] as $command) {
             $without = new Process([PHP_BINARY, "{$this->app->path}/artisan", ...$command]);
 
             $this->assertSame($without->mustRun()->getOutput(), $this->artisan($command));
@@ -103,7 +105,9 @@ final class DebugCommandTest extends TestCase
 
     private function artisan(array $arguments, string $ini = 'queue_autoscale.enabled=1'): string
     {
-        return Php::process(['-d', $ini, "{$this->app->path}/artisan", ...$arguments])->mustRun()->getOutput();
+        $options = ['-d', $ini, '-d', "queue_autoscale.record_dir={$this->app->path}"];
+
+        return Php::process([...$options, "{$this->app->path}/artisan", ...$arguments])->mustRun()->getOutput();
     }
 
     private function startWorker(Folder $app, string $queue): void
@@ -116,7 +120,7 @@ final class DebugCommandTest extends TestCase
 
     private function row(string $label, string $output): string
     {
-        $this->assertSame(1, preg_match("/^\\| {$label} +\\| (.*?) +\\|$/m", $output, $row), $output);
+        $this->assertSame(1, preg_match("/^\\| {$label} +\\| +(.*?) +\\|$/m", $output, $row), $output);
 
         return $row[1];
     }

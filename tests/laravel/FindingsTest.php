@@ -42,7 +42,7 @@ final class FindingsTest extends LaravelTestCase
         );
         $this->assertEqualsCanonicalizing(
             array_map(static fn($message) => "warning: {$message}", array_values($findings)),
-            $this->logged,
+            array_values(preg_grep('/^warning/', $this->logged)),
         );
     }
 

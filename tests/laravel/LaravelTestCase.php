@@ -39,6 +39,7 @@ abstract class LaravelTestCase extends TestCase
         parent::setUp();
         $this->host = new Container(limitMb: 2000, usedMb: 700, cores: 32);
         ini_set('queue_autoscale.root', $this->host->root);
+        ini_set('queue_autoscale.record_dir', $this->host->root);
     }
 
     protected function tearDown(): void

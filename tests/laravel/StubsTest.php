@@ -4,11 +4,12 @@ declare(strict_types=1);
 
 namespace Tests\Laravel;
 
-use PHPUnit\Framework\TestCase;
 use Symfony\Component\Process\Process;
 use Tests\Support\Php;
 
-final class StubsTest extends TestCase
+use function QueueAutoscale\status;
+
+final class StubsTest extends OperatorTestCase
 {
     public function test_the_stubs_declare_what_reflection_finds_in_the_extension(): void
     {
@@ -23,7 +24,13 @@ final class StubsTest extends TestCase
 
     public function test_the_array_shapes_have_the_keys_that_the_functions_return(): void
     {
-        $reports = unserialize(Php::process([__DIR__ . '/stubs/reports.php'])->mustRun()->getOutput());
+        // A job, a worker, a manager and a finding, so that nothing is empty.
+        $env = ['QUEUE_AUTOSCALE_OOM_BACKOFF_SECONDS' => 'lots'];
+        $this->app->push('SendEmail');
+        $this->startWorker();
+        $this->start($this->app->artisan(['queue:autoscale', '--stay']));
+        $this->reportOnce(static fn($report) => $report['manager'] && $report['jobs'] && $report['workers']);
+        $reports = ['status' => status(), 'explain' => $this->report($env)];
         // Its keys are class names, so it has no shape.
         $reports['status']['classes'] = [];
         $stub = file_get_contents(__DIR__ . '/../../stubs/api.php');

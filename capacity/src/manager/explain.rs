@@ -244,9 +244,7 @@ impl Manager {
         } else {
             found.push(Finding::unreadable());
         }
-        let workers = Workers::of(&self.pool, context.now);
-        let waits = (workers.iter()).map(|it| (it.workload.as_str(), it.longest_wait_seconds));
-        found.extend(findings::of_waits(waits));
+        found.extend(findings::of_waits(&Workers::of(&self.pool, context.now)));
         found.extend(Finding::silent_workers(self.pool.failing_to_report()));
         found.extend(Finding::wrapped_workers(self.pool.sample.wrapped));
         self.warnings.extend(found);

@@ -8,6 +8,8 @@ use crate::record::{self, Access, Fault, File, Name, Record};
 
 #[derive(Debug, thiserror::Error)]
 pub enum Refusal {
+    #[error("Name the job class, as in --forget=SendEmail.")]
+    Unnamed,
     #[error("No job class called {0} has been measured. queue:capacity lists those that have.")]
     Unknown(String),
     #[error("{0} could be any of {names}. Give the whole name.", names = .1.join(", "))]
@@ -18,6 +20,9 @@ pub enum Refusal {
 
 /// Returns the class's whole name.
 pub fn forget(record_dir: &Path, app: Key, typed: &str) -> Result<String, Refusal> {
+    if typed.trim().is_empty() {
+        return Err(Refusal::Unnamed);
+    }
     match record::transact(record_dir, Access::Existing, |file| {
         remove(file, app, typed)
     }) {

@@ -2,6 +2,7 @@
 
 use serde::Serialize;
 
+use super::explain::Workers;
 use crate::admission::margin_mb;
 use crate::host::ecs::{self, Overlap};
 use crate::reading::Reading;
@@ -185,17 +186,19 @@ pub fn of_host(reading: &Reading, limits: &Limits, minimums: &[Minimum]) -> Vec<
     found.into_iter().flatten().collect()
 }
 
-/// Takes each workload that has a waiting worker, with the longest wait in seconds.
-pub fn of_waits<'a>(waits: impl Iterator<Item = (&'a str, f64)>) -> Vec<Finding> {
-    let finding = |(workload, seconds)| {
+pub fn of_waits(workers: &[Workers]) -> Vec<Finding> {
+    let finding = |it: &Workers| {
         let message = format!(
-            "{} has waited {seconds:.0} s for memory. Raise the limit, run fewer workers beside it, \
-             or make the heaviest jobs smaller.",
-            printable(workload)
+            "{} has waited {:.0} s for memory. Raise the limit, run fewer workers beside it, or make \
+             the heaviest jobs smaller.",
+            printable(&it.workload),
+            it.longest_wait_seconds
         );
-        Finding::new("queue_waits_for_memory", workload, message).urgent()
+        Finding::new("queue_waits_for_memory", &it.workload, message).urgent()
     };
-    let long = waits.filter(|&(_, seconds)| seconds >= LONG_WAIT_SECONDS);
+    let long = workers
+        .iter()
+        .filter(|it| it.longest_wait_seconds >= LONG_WAIT_SECONDS);
     long.take(MAX_OF_A_KIND).map(finding).collect()
 }
 

@@ -114,8 +114,9 @@ fn manager(report: &Report) -> Vec<Block> {
         .as_ref()
         .map_or("none was found.".to_owned(), |it| {
             format!(
-                "a ceiling of {} workers, bound by {}, {:.0} s ago (pid {}). For {}: {}.",
+                "a ceiling of {} worker{}, bound by {}, {:.0} s ago (pid {}). For {}: {}.",
                 it.ceiling,
+                if it.ceiling == 1 { "" } else { "s" },
                 it.cause,
                 it.age_seconds,
                 it.pid,

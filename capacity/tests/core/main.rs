@@ -9,6 +9,7 @@ mod hosts;
 mod memory;
 mod oom_hold;
 mod ordering;
+mod report;
 mod root;
 mod scene;
 mod wording;
