@@ -8,6 +8,7 @@ use Illuminate\Contracts\Foundation\Application;
 use Illuminate\Queue\Worker;
 use Illuminate\Queue\WorkerOptions;
 use QueueAutoscale\Native\Admission;
+use ReflectionMethod;
 use RuntimeException;
 
 /**
@@ -27,6 +28,9 @@ final class Loop
     private readonly bool $mayWait;
 
     private bool $wasToldToLeave = false;
+
+    /** @var list{mixed}|null What the cache said of `queue:restart` when it was first asked. */
+    private ?array $lastRestart = null;
 
     public function __construct(
         private readonly Application $app,
@@ -55,7 +59,7 @@ final class Loop
             $this->change(self::NOT_EMPTY);
         }
 
-        return $this->daemon || $isHalted || $this->isInterrupted();
+        return $this->daemon || $isHalted || $this->isInterrupted() || $this->wasRestarted();
     }
 
     /** As `--memory` does, with the status that every supervisor restarts. */
@@ -73,6 +77,15 @@ final class Loop
     {
         $this->set($this->given);
         $this->given = [];
+    }
+
+    /** Laravel does not ask this with `--once`, but a long wait would let old code take a new job. */
+    private function wasRestarted(): bool
+    {
+        $restart = [(new ReflectionMethod(Worker::class, 'getTimestampOfLastQueueRestart'))->invoke($this->worker)];
+        $this->lastRestart ??= $restart;
+
+        return $restart !== $this->lastRestart;
     }
 
     /** @param array<string, scalar> $options */

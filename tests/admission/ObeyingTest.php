@@ -20,13 +20,13 @@ final class ObeyingTest extends AdmissionTestCase
 
     public function test_sigterm_and_queue_restart(): void
     {
-        [$signalled, $restarted] = [$this->work(), $this->work()];
-        $this->assertTakesNoJob($signalled, $restarted);
+        [$signalled, $restarted, $once] = [$this->work(), $this->work(), $this->work('--once')];
+        $this->assertTakesNoJob($signalled, $restarted, $once);
 
         $signalled->signal(SIGTERM);
         self::assertSame([0, true], [$this->exitOf($signalled), $restarted->isRunning()]);
         $this->app->artisan(['queue:restart'])->mustRun();
-        self::assertSame([0, 1], [$this->exitOf($restarted), $this->untouched()]);
+        self::assertSame([0, 0, 1], [$this->exitOf($restarted), $this->exitOf($once), $this->untouched()]);
     }
 
     public function test_max_time(): void
