@@ -5,46 +5,56 @@
 use bytemuck::{Pod, Zeroable};
 
 const SHARE_KEPT: f64 = 0.8;
+const LIFTED_AFTER_SECONDS: f64 = 2.0 * 3600.0;
 
 /// Kills that come this close together have one cause.
 const ROUND_SECONDS: f64 = 3.0;
 
-/// The limit rises by a step at a time. Each further round of kills makes the steps slower.
+/// While jobs wait for it, the limit rises by steps. Each further round of kills slows them.
 const STEP_SHARE: f64 = 0.02;
 const FIRST_STEP_SECONDS: f64 = 30.0;
-const SLOWEST_STEP_SECONDS: f64 = 1800.0;
-const SLOWDOWN: f64 = 4.0;
-const STEPS: f64 = 20.0;
+const SLOWDOWN: f64 = 8.0;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Pod, Zeroable)]
 #[repr(C)]
 pub struct Crowd {
     jobs: f64,
     killed_at: f64,
+    raised_at: f64,
     step_seconds: f64,
 }
 
 impl Crowd {
     pub fn limit(&self, now: f64) -> Option<usize> {
-        let steps = ((now - self.killed_at).abs() / self.step_seconds).floor();
-        let step = (self.jobs * STEP_SHARE).max(1.0);
-        (self.jobs > 0.0 && steps < STEPS).then_some((self.jobs + steps * step) as usize)
+        let is_in_force = self.jobs > 0.0 && (now - self.killed_at).abs() < LIFTED_AFTER_SECONDS;
+        is_in_force.then_some(self.jobs as usize)
     }
 
-    /// With one job running or none, fewer would not have helped.
-    pub fn after_kill(self, now: f64, running: usize) -> Self {
-        let in_force = self.limit(now).is_some();
-        if running < 2 || (in_force && (now - self.killed_at).abs() < ROUND_SECONDS) {
+    /// Where most workers were `idle`, or one job ran, the number of jobs was not the cause.
+    pub fn after_kill(self, now: f64, running: usize, idle: usize) -> Self {
+        let is_in_force = self.limit(now).is_some();
+        let is_same_round = is_in_force && (now - self.killed_at).abs() < ROUND_SECONDS;
+        if running < 2 || idle > running || is_same_round {
             return self;
         }
         Self {
             jobs: (running as f64 * SHARE_KEPT).floor(),
             killed_at: now,
-            step_seconds: if in_force {
-                (self.step_seconds * SLOWDOWN).min(SLOWEST_STEP_SECONDS)
-            } else {
-                FIRST_STEP_SECONDS
+            raised_at: now,
+            step_seconds: match is_in_force {
+                true => (self.step_seconds * SLOWDOWN).min(LIFTED_AFTER_SECONDS),
+                false => FIRST_STEP_SECONDS,
             },
         }
+    }
+
+    /// One step higher, if `running` jobs are all that it allows and it is time to try more.
+    pub fn raised(self, now: f64, running: usize) -> Option<Self> {
+        let is_due = (now - self.raised_at).abs() >= self.step_seconds;
+        (running >= self.limit(now)? && is_due).then(|| Self {
+            jobs: self.jobs + (self.jobs * STEP_SHARE).max(1.0),
+            raised_at: now,
+            ..self
+        })
     }
 }

@@ -8,10 +8,12 @@ use super::turn::Pool;
 const BLOATED_MB: f64 = 16.0;
 const SLIGHTLY_BLOATED_MB: f64 = 4.0;
 
-/// How long a spare worker waits before it leaves: when no job can run until some do, when its
-/// memory would let one more run, and when it would not.
+/// How long a claim that nothing else can make room for waits, before spare workers leave.
 const STUCK_SECONDS: f64 = 1.5;
-const HELPFUL_SECONDS: f64 = 8.0;
+
+/// The time that a spare worker wastes before it leaves: where its memory would let one more job
+/// run, and where it would not.
+const HELPFUL_SECONDS: f64 = 10.0;
 const USELESS_SECONDS: f64 = 60.0;
 
 /// Between two spare workers leaving, so that a short batch does not empty a large pool.
@@ -27,8 +29,13 @@ pub enum Departure {
 
 impl Pool<'_> {
     /// Whether we should exit, for the sake of the longest waiter's claim. `waiting_for` is our own,
-    /// if it does not fit, and `left_at` is when a worker last left.
-    pub fn departure(&self, waiting_for: Option<Need>, left_at: f64) -> Option<Departure> {
+    /// if it does not fit. `wasted` is the seconds of waiting that our jobs have not made up for.
+    pub fn departure(
+        &self,
+        waiting_for: Option<Need>,
+        wasted: f64,
+        left_at: f64,
+    ) -> Option<Departure> {
         if waiting_for.is_none() && !self.has_waiters() {
             return None;
         }
@@ -40,7 +47,9 @@ impl Pool<'_> {
         let leaving = self.others().filter(|seat| seat.state == State::Leaving);
         let coming_mb: f64 = leaving.map(|s| s.resting_mb - s.need.worst_mb).sum();
         let missing_mb = self.shortfall_mb(need) - coming_mb;
-        let stuck = need.worst_mb > self.room_mb() + coming_mb;
+        // While a heavy job grows, the room reads low.
+        let stuck =
+            need.worst_mb > self.room_mb() + coming_mb && self.heavy_jobs(need).next().is_none();
 
         if missing_mb > 0.0 && me.bloat_mb() >= self.bloat_threshold_mb(missing_mb, stuck) {
             return me.daemon.then_some(Departure::Bloated);
@@ -51,9 +60,8 @@ impl Pool<'_> {
         if stuck {
             return (self.now - since >= STUCK_SECONDS).then_some(Departure::Spare);
         }
-        let waited = self.now - me.since;
         if waiting_for.is_none()
-            || waited < HELPFUL_SECONDS
+            || wasted < HELPFUL_SECONDS
             || (self.now - left_at).abs() < SPACING_SECONDS
         {
             return None;
@@ -64,7 +72,7 @@ impl Pool<'_> {
             .filter(|s| s.managed && s.is_waiting(self.now));
         let spare_mb: f64 = spare.map(|seat| seat.resting_mb).sum();
         let helps = missing_mb > 0.0 && missing_mb <= spare_mb;
-        (helps || waited >= USELESS_SECONDS).then_some(Departure::Spare)
+        (helps || wasted >= USELESS_SECONDS).then_some(Departure::Spare)
     }
 
     /// Whether a claim that cannot fit may yet be given room.
@@ -73,7 +81,7 @@ impl Pool<'_> {
         let mut present = (self.others().chain([self.me])).filter(|s| s.is_responsive(self.now));
         present.any(|seat| match seat.state {
             State::Leaving => true,
-            State::Idle | State::Waiting => {
+            _ if seat.is_worker() => {
                 seat.daemon && seat.bloat_mb() >= threshold_mb || self.is_spare(seat)
             }
             _ => false,

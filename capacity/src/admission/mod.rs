@@ -16,5 +16,5 @@ pub fn unseen_mb(limit_mb: f64) -> f64 {
 
 /// What claims leave free under a limit: for the kernel's own use, and for error in a measurement.
 pub fn margin_mb(limit_mb: f64) -> f64 {
-    (limit_mb * 0.04).clamp(16.0, 512.0)
+    (20.0 + limit_mb * 0.02).min(512.0)
 }

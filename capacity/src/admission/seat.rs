@@ -48,6 +48,8 @@ pub struct Seat {
     pub since: f64,
     pub seen_at: f64,
     pub popped_at: f64,
+    /// When it last waited for longer than a turn at the pop takes.
+    pub waited_at: f64,
     /// Private memory after booting, and after the last job.
     pub clean_mb: f64,
     pub resting_mb: f64,

@@ -122,6 +122,11 @@ impl<'a> Pool<'a> {
         self.capacity_mb - self.totals.resting_mb
     }
 
+    /// The other workers' jobs, with those that are being popped.
+    pub fn jobs(&self) -> usize {
+        self.totals.jobs
+    }
+
     pub fn has_waiters(&self) -> bool {
         self.totals.has_waiters
     }
@@ -162,11 +167,15 @@ impl<'a> Pool<'a> {
         })
     }
 
+    /// The claims of the running jobs that are not light beside `need`.
+    pub(super) fn heavy_jobs(&self, need: Need) -> impl Iterator<Item = Need> {
+        let running = self.others().filter(|seat| seat.state == State::Running);
+        (running.map(|seat| seat.need)).filter(move |claim| !claim.is_light_beside(need))
+    }
+
     /// Whether `need` would not fit even if the light jobs ended, so that holding them gains nothing.
     fn waits_for_heavy_jobs(&self, need: Need) -> bool {
-        let running = self.others().filter(|seat| seat.state == State::Running);
-        let heavy = running.filter(|seat| !seat.need.is_light_beside(need));
-        let claims: Demand = heavy.map(|seat| seat.need).collect();
+        let claims: Demand = self.heavy_jobs(need).collect();
         claims.mb() > 0.0 && claims.with(need).mb() > self.room_mb()
     }
 }

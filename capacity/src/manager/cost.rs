@@ -72,7 +72,7 @@ impl Costs<'_> {
             .map(|row| row.idle_mb)
             .filter(|&mb| mb > 0.0)
             .or(app_idle_mb);
-        let memory = match (row.filter(|row| row.runs > 0), idle_mb) {
+        let memory = match (row.filter(|row| row.is_priced()), idle_mb) {
             (Some(row), _) => Figure::measured(busy_mb(row), row.runs as i64),
             (None, Some(idle_mb)) => declared_or(declared.mb, Figure::measured(idle_mb, 0)),
             (None, None) => believed(resolved.map(|it| it.memory))
@@ -164,7 +164,7 @@ pub struct Typical {
 
 impl Typical {
     pub fn of(sample: &Sample) -> Self {
-        let row = |key| sample.workloads.get(key).filter(|row| row.runs > 0);
+        let row = |key| sample.workloads.get(key).filter(|row| row.is_priced());
         let rows: Vec<&Workload> = sample
             .seats
             .iter()

@@ -5,6 +5,7 @@
 use rustc_hash::FxHashMap;
 
 use super::cost::{Cost, Costs};
+use crate::admission::margin_mb;
 use crate::reading::{Pid, Reading};
 use crate::sizing::ceiling::{Ceiling, Rule, Situation};
 use crate::sizing::estimate::Estimate;
@@ -125,8 +126,9 @@ impl Cycle {
             let typical = pool.crew(pool.key(&worker.workload)).peak;
             peaks_mb += typical.map_or(0.0, |it| (it.mb - worker.resident_mb - owed_mb).max(0.0));
         }
+        let free_mb = Scopes::new(&cycle.reading.memory, limits.memory_limit_mb).free_mb(margin_mb);
         let has_workers = seen > 0 || !pool.sample.neighbours.is_empty();
-        cycle.charges.claims_mb = pool.untaken_claims_mb(now);
+        cycle.charges.claims_mb = pool.untaken_claims_mb(now, free_mb);
         cycle.charges.peaks_mb = has_workers.then_some(peaks_mb);
         cycle
     }

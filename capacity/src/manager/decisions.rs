@@ -4,7 +4,7 @@ use super::cycle::{Answer, Request};
 use super::pool::Pool;
 use super::sample::Parent;
 use crate::record::decision::{Decision, Price};
-use crate::record::{self, Entry, Name};
+use crate::record::{Entry, Name};
 use crate::report::wording;
 use crate::settings::Limits;
 
@@ -46,7 +46,7 @@ impl Decisions {
         let app = manager.app.unwrap_or_default();
         Decision {
             entry: Entry {
-                key: record::key(app, &manager.cgroup.to_le_bytes()),
+                key: Decision::key(app, manager.cgroup),
                 used_at: now,
             },
             app,

@@ -4,14 +4,14 @@ use rustc_hash::FxHashMap;
 
 use super::cost;
 use super::sample::Sample;
-use crate::admission::need::Demand;
+use crate::admission::need::{Demand, Need};
 use crate::admission::seat::{Key, Seat, State};
 use crate::reading::{Pid, Worker};
 use crate::record::{self, rows::Workload};
 use crate::sizing::estimate::TypicalPeak;
 
-/// A shorter wait is only a turn at the pop.
-const WAIT_SECONDS: f64 = 0.5;
+/// A worker counts as waiting for this long afterwards. Growth between two waits would only be undone.
+const CALM_SECONDS: f64 = 8.0;
 
 /// A worker that has not reported by this age is taken never to.
 const STARTING_SECONDS: f64 = 10.0;
@@ -136,20 +136,27 @@ impl Pool {
         self.crews.values().map(|crew| crew.failing_to_report).sum()
     }
 
-    /// What jobs and booting workers have claimed, and not yet taken.
-    pub fn untaken_claims_mb(&self, now: f64) -> f64 {
-        let running = || self.seats().filter(|seat| seat.state == State::Running);
-        let claimed: Demand = running().map(|seat| seat.need).collect();
-        let taken_mb: f64 = running().map(|seat| seat.growth_mb).sum();
-        let starting = self.seats().filter(|seat| {
-            matches!(seat.state, State::Booting | State::Reserved) && seat.is_responsive(now)
-        });
-        (claimed.mb() - taken_mb).max(0.0) + starting.map(|seat| seat.need.worst_mb).sum::<f64>()
+    /// What jobs and booting workers have claimed and not yet taken, of the `free_mb` in a reading.
+    pub fn untaken_claims_mb(&self, now: f64, free_mb: f64) -> f64 {
+        let claim = |seat: &Seat| match seat.state {
+            State::Running => Some(seat.need),
+            State::Booting | State::Reserved if seat.is_responsive(now) => Some(seat.need),
+            // Its claim is for any job at all, and is about to shrink.
+            State::Popping => Some(Need::exactly(self.row(seat.workload)?.job_mb)),
+            _ => None,
+        };
+        let claimed_mb = Demand::from_iter(self.seats().filter_map(claim)).mb();
+        let sum = |mb: fn(&Seat) -> f64| self.seats().map(mb).sum::<f64>();
+        // A seat may not show yet what its job has just freed. The workers' capacity allows for that.
+        let room_mb = self.sample.capacity_mb.unwrap_or(f64::INFINITY) - sum(|s| s.resting_mb);
+        let untaken_mb =
+            (claimed_mb - sum(|seat| seat.growth_mb)).max(free_mb - room_mb + claimed_mb);
+        untaken_mb.clamp(0.0, claimed_mb)
     }
 
     /// The room that one heaviest claim needs, once the largest that is running has ended.
     pub fn heaviest_claim_mb(&self, now: f64, limit_mb: f64) -> f64 {
-        let heaviest = (self.seats()).filter_map(|seat| self.row(seat.workload)?.heaviest(now));
+        let heaviest = (self.seats()).filter_map(|seat| self.row(seat.workload)?.expected(now));
         let heaviest_mb = heaviest.map(|need| need.worst_mb).fold(0.0, f64::max);
         let running = self.seats().filter(|seat| seat.state == State::Running);
         let running_mb = running.map(|seat| seat.need.worst_mb).fold(0.0, f64::max);
@@ -162,7 +169,7 @@ impl Pool {
 }
 
 fn waits(seat: &Seat, now: f64) -> bool {
-    seat.is_waiting(now) && now - seat.since > WAIT_SECONDS
+    seat.waited_at > 0.0 && now - seat.waited_at < CALM_SECONDS
 }
 
 fn fails_to_report(worker: &Worker) -> bool {

@@ -6,13 +6,18 @@ use crate::admission::seat::{Key, Seat, State};
 use crate::host::workers::Listing;
 use crate::reading::{Pid, Worker};
 use crate::record::Record;
-use crate::record::rows::Workload;
+use crate::record::rows::{Limit, Workload};
+
+/// Workers read their limit at least every second while one runs a job.
+const FRESH_SECONDS: f64 = 2.0;
 
 /// What the record says of all its user's workers.
 #[derive(Clone, Debug, Default)]
 pub struct Reports {
     pub seats: Vec<Seat>,
     pub workloads: FxHashMap<Key, Workload>,
+    /// What the workers under each limit can hold between them, where they have just read it.
+    pub capacities_mb: FxHashMap<Key, f64>,
 }
 
 impl Reports {
@@ -27,8 +32,15 @@ impl Reports {
         let live = all.into_iter().enumerate().filter(is_live);
         let seats: Vec<Seat> = live.map(|(_, seat)| seat).collect();
         let keys: FxHashSet<Key> = seats.iter().map(|s| s.workload).chain(others).collect();
+        let pools: FxHashSet<Key> = seats.iter().map(|seat| seat.pool).collect();
+        let limits = pools
+            .into_iter()
+            .filter_map(|pool| record.get::<Limit>(pool));
+        let fresh = limits.filter(|limit| now - limit.read_at < FRESH_SECONDS);
+        let capacities_mb = fresh.map(|it| (it.entry.key, it.capacity_mb())).collect();
         let row = |key| Some((key, record.get(key)?));
         Self {
+            capacities_mb,
             workloads: keys.into_iter().filter_map(row).collect(),
             seats,
         }
@@ -66,6 +78,7 @@ pub struct Sample {
     pub silent: Vec<Worker>,
     /// How many of our workers are not our children.
     pub wrapped: usize,
+    pub capacity_mb: Option<f64>,
     pub workloads: FxHashMap<Key, Workload>,
 }
 
@@ -110,6 +123,10 @@ impl Sample {
         neighbours.retain(|seat| seat.cgroup == cgroup || pools.contains(&seat.pool));
         Self {
             app: None,
+            capacity_mb: (pools
+                .iter()
+                .filter_map(|pool| reports.capacities_mb.get(pool).copied()))
+            .reduce(f64::min),
             seats,
             neighbours,
             wrapped: silent.iter().filter(|worker| worker.is_wrapped).count(),

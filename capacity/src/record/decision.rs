@@ -33,6 +33,12 @@ pub struct Decision {
     pub padding: u8,
 }
 
+impl Decision {
+    pub fn key(app: Key, cgroup: Key) -> Key {
+        super::key(app, &cgroup.to_le_bytes())
+    }
+}
+
 impl Row for Decision {
     const TABLE: Table = Table::Managers;
 

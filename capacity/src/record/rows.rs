@@ -11,6 +11,9 @@ use crate::admission::sizes::Sizes;
 /// Long enough to cover a weekly job.
 const RECENT_SECONDS: f64 = 8.0 * 86_400.0;
 
+/// A manager keeps room for a class that has come more than once, for this long.
+const EXPECTED_SECONDS: f64 = 3600.0;
+
 /// A workload's averages follow about this many jobs.
 const WORKLOAD_RUN: u64 = 8;
 const LEAK_RUN: u64 = 32;
@@ -48,6 +51,8 @@ pub struct Workload {
     pub idle_mb: f64,
     pub runs: u64,
     pub finished_at: f64,
+    /// 1 if its workers cannot look at their queue, so that every pop claims the heaviest class.
+    pub is_blind: u64,
     /// These three are averages for each of the last few jobs.
     pub job_mb: f64,
     job_cpu_seconds: f64,
@@ -60,6 +65,7 @@ pub struct Workload {
 struct Met {
     class: Key,
     at: f64,
+    runs: u64,
     need: Need,
 }
 
@@ -85,12 +91,33 @@ impl Workload {
         needs.reduce(Need::or)
     }
 
+    /// The heaviest claim that is worth keeping room for. For any other, spare workers leave.
+    pub fn expected(&self, now: f64) -> Option<Need> {
+        let is_expected = |met: &&Met| {
+            self.is_blind == 1 || (met.runs > 1 && (now - met.at).abs() < EXPECTED_SECONDS)
+        };
+        let expected = self.heaviest.iter().filter(is_expected);
+        expected
+            .filter_map(|met| met.recent_need(now))
+            .reduce(Need::or)
+    }
+
+    /// A job has begun, so `job_mb` is at least what it claimed.
+    pub fn is_priced(&self) -> bool {
+        self.runs > 0 || self.job_mb > 0.0
+    }
+
     /// The cores that a worker uses while it runs jobs.
     pub fn cores(&self) -> Option<f64> {
         (self.job_seconds > 0.0).then(|| self.job_cpu_seconds / self.job_seconds)
     }
 
-    pub fn meet(&mut self, now: f64, class: Key, need: Need) {
+    pub fn meet(&mut self, now: f64, class: &Class, unseen_mb: f64) {
+        let (need, runs, class) = (
+            class.sizes.need(unseen_mb),
+            class.runs + class.kills,
+            class.entry.key,
+        );
         let worst_mb = |met: &Met| met.recent_need(now).map_or(0.0, |need| need.worst_mb);
         let known = self.heaviest.iter().position(|met| met.class == class);
         let lighter = (self.heaviest.iter().map(worst_mb).enumerate())
@@ -100,6 +127,7 @@ impl Workload {
             self.heaviest[place] = Met {
                 class,
                 at: now,
+                runs,
                 need,
             };
         }
@@ -136,6 +164,13 @@ pub struct Limit {
     pub left_at: f64,
     pub crowd: Crowd,
     pub kills: Kills,
+}
+
+impl Limit {
+    /// A seat is written a moment after its memory is taken or freed, so one reading may be off.
+    pub fn capacity_mb(&self) -> f64 {
+        self.capacity_mb[0].min(self.capacity_mb[1])
+    }
 }
 
 /// The kernel's counts of OOM kills at the last audit.

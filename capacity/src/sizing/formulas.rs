@@ -77,10 +77,11 @@ impl ByMemory {
         let per_worker = cost.at_least(1.0);
         let (scope_room_mb, capped_by) = scopes.headroom(limits.max_memory_percent);
         let room_mb = (scope_room_mb - charges.settling_mb).max(0.0);
+        // `max_memory_percent` is for what is in use. A claim is for a peak, which may go beyond it.
         let under_limit_mb = charges.peaks_mb.map_or(room_mb, |peaks_mb| {
-            scopes.free_mb(margin_mb) - charges.settling_mb - peaks_mb
+            scopes.free_mb(margin_mb) - charges.settling_mb - charges.claims_mb - peaks_mb
         });
-        let headroom_mb = (room_mb.min(under_limit_mb) - charges.claims_mb).max(0.0);
+        let headroom_mb = room_mb.min(under_limit_mb).max(0.0);
         Self {
             workers: add(current, headroom_mb / per_worker.value),
             max_percent: limits.max_memory_percent,

@@ -25,6 +25,9 @@ const POP_POLL_SECONDS: f64 = 0.002;
 /// A ticket that has not been shown for this long is void: the worker was paused.
 const TICKET_SECONDS: f64 = 5.0;
 
+/// A shorter wait is only a turn at the pop.
+const BRIEF_SECONDS: f64 = 0.5;
+
 /// Of the room, for a job of unknown size that went ahead. The rest is for the light jobs.
 const GUESS_SHARE: f64 = 0.9;
 
@@ -90,6 +93,7 @@ impl Claimant {
             State::Popping | State::Running => self.enter(now, State::Idle, Need::default()),
             _ => {}
         }
+        self.is_blind |= matches!(head, Head::Hidden);
         let limit = self.survey(now, record, gauges);
         let workload = record
             .get::<Workload>(self.seat.workload)
@@ -115,7 +119,7 @@ impl Claimant {
             ..self.seat
         };
         let place = record.own_place();
-        let capacity_mb = limit.capacity_mb[0].min(limit.capacity_mb[1]);
+        let capacity_mb = limit.capacity_mb();
         let seats = record.seats();
         let pool = Pool::new(
             now,
@@ -139,6 +143,9 @@ impl Claimant {
             .iter()
             .any(|s| s.state == State::Killed && s.app == me.app);
 
+        if let Some(crowd) = limit.crowd.raised(now, pool.jobs()) {
+            record.put(&Limit { crowd, ..limit });
+        }
         if has_kills {
             self.notices.extend(audit::collect(now, me.app, record));
         }
@@ -156,6 +163,9 @@ impl Claimant {
         self.ticket
             .take_if(|ticket| ticket.queue == self.seat.queue);
         (self.look, self.busy) = (None, false);
+        if self.ticket.is_none() {
+            self.wasted = 0.0;
+        }
         self.enter(now, State::Idle, Need::default());
         self.publish(now, record);
     }
@@ -220,8 +230,8 @@ impl Claimant {
             .is_none_or(|at| pool.now - at < MIN_AGE_SECONDS);
         match *verdict {
             _ if is_young => None,
-            Verdict::Wait(need, _) => pool.departure(Some(need), limit.left_at),
-            _ => pool.departure(None, limit.left_at),
+            Verdict::Wait(need, _) => pool.departure(Some(need), self.wasted, limit.left_at),
+            _ => pool.departure(None, self.wasted, limit.left_at),
         }
     }
 
@@ -254,8 +264,11 @@ impl Claimant {
             since: now,
             shown_at: now,
         });
-        ticket.shown_at = now;
+        self.wasted += now - std::mem::replace(&mut ticket.shown_at, now);
         let since = ticket.since;
+        if now - since > BRIEF_SECONDS {
+            self.seat.waited_at = now;
+        }
         self.enter(since, State::Waiting, need);
     }
 

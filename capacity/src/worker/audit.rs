@@ -86,7 +86,8 @@ pub fn run(
     if new_kills > 0 {
         let running = || (seats.iter()).filter(|s| s.is_beside(me) && s.state == State::Running);
         if !running().any(|seat| seat.surprising) {
-            limit.crowd = limit.crowd.after_kill(now, running().count());
+            let idle = (seats.iter()).filter(|s| s.is_beside(me) && s.state == State::Idle);
+            limit.crowd = limit.crowd.after_kill(now, running().count(), idle.count());
         }
     }
 
@@ -173,7 +174,7 @@ pub(super) fn learn_from_kill(now: f64, seat: &Seat, record: &mut impl Record) {
     class.sizes.note_unfinished(needed_mb);
     record.put(&class);
     if let Some(mut workload) = record.get::<Workload>(seat.workload) {
-        workload.meet(now, seat.class, class.sizes.need(seat.need.worst_mb));
+        workload.meet(now, &class, seat.need.worst_mb);
         record.put(&workload);
     }
 }

@@ -8,6 +8,7 @@ use super::event::Notice;
 use super::gauges::Gauges;
 use crate::admission::need::Need;
 use crate::admission::seat::{Key, Seat, State};
+use crate::record::decision::Decision;
 use crate::record::rows::{Limit, Workload};
 use crate::record::{self, Entry, Name, Record};
 
@@ -28,11 +29,17 @@ pub struct Claimant {
     pub(super) seat: Seat,
     pub(super) workload: String,
     pub(super) joined_at: Option<f64>,
+    /// A parent that sizes its pool with the calculator is a manager, whatever it calls its workers.
+    manager_sought_at: f64,
     pub(super) limit_mb: f64,
     pub(super) ticket: Option<Ticket>,
     pub(super) look: Option<Look>,
+    /// Seconds of waiting, less a share of the time that it has run jobs since.
+    pub(super) wasted: f64,
     /// Its last pop gave a job.
     pub(super) busy: bool,
+    /// Its driver cannot show the next jobs.
+    pub(super) is_blind: bool,
     pub(super) class_name: String,
     /// What the running job claimed as it began.
     pub(super) claimed: Need,
@@ -59,35 +66,19 @@ impl Claimant {
             },
             workload: role.workload,
             joined_at: None,
+            manager_sought_at: 0.0,
             limit_mb: f64::INFINITY,
             ticket: None,
             look: None,
+            wasted: 0.0,
             busy: false,
+            is_blind: false,
             class_name: String::new(),
             claimed: Need::default(),
             spare_mb: 0.0,
             kept_mb: FxHashMap::default(),
             notices: Vec::new(),
         }
-    }
-
-    /// Claims an idle worker's memory for a process that has only begun to boot.
-    pub fn announce(now: f64, located: Seat, record: &mut impl Record) {
-        let seats = record.seats().iter().copied().enumerate();
-        let beside: Vec<(usize, Seat)> = seats.filter(|(_, s)| s.is_beside(&located)).collect();
-        let idle_mb = beside.iter().map(|(_, s)| s.clean_mb).fold(0.0, f64::max);
-        let booting = Seat {
-            state: State::Booting,
-            since: now,
-            seen_at: now,
-            need: Need::exactly(idle_mb),
-            ..located
-        };
-        if let Some((place, _)) = beside.iter().find(|(_, s)| s.state == State::Reserved) {
-            record.put_seat(*place, &Seat::default());
-        }
-        let place = record.own_place();
-        record.put_seat(place, &booting);
     }
 
     /// Gives up the seat. A supervisor that restarts every worker gets room kept for the next.
@@ -143,6 +134,7 @@ impl Claimant {
             Workload::new(self.seat.app, Name::new(&self.workload), self.seat.clean_mb)
         });
         row.entry = Entry { key, used_at: now };
+        row.is_blind = self.is_blind.into();
         row
     }
 
@@ -160,6 +152,11 @@ impl Claimant {
             workload.idle_mb = self.seat.clean_mb;
             record.put(&workload);
         }
+        if !self.seat.managed && now - self.manager_sought_at >= audit::AUDIT_SECONDS {
+            self.manager_sought_at = now;
+            let decision = record.get::<Decision>(Decision::key(self.seat.app, self.seat.cgroup));
+            self.seat.managed = decision.is_some_and(|decision| decision.pid == self.seat.parent);
+        }
         let mut limit = audit::limit_of(now, &self.seat, record);
         let is_due = |then: f64, seconds| is_new || (now - then).abs() >= seconds;
         let audit_is_due = is_due(limit.kills.audited_at, audit::AUDIT_SECONDS);
@@ -176,8 +173,6 @@ impl Claimant {
         limit
     }
 
-    /// The seats are written a moment after memory is taken or freed, so one reading may be off.
-    /// The lesser of two is used.
     fn read_capacity(
         &self,
         now: f64,

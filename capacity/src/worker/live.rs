@@ -2,8 +2,10 @@
 
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::Duration;
 
 use super::asking::{Answer, Head};
+use super::booting::BOOT_POLL_SECONDS;
 use super::claimant::{Claimant, Role};
 use super::event::{Event, Notice};
 use super::gauges::{Gauges, HostGauges};
@@ -46,8 +48,13 @@ impl Worker {
     pub fn announce(setup: &Setup) -> Option<Fault> {
         let located = HostGauges::new(&setup.root, setup.configured_mb).locate();
         let announce = |record: &mut File| Claimant::announce(now(), located, record);
-        let announced = record::transact(&setup.record_dir, Access::Create, announce);
-        announced.ok().and_then(|((), repaired)| repaired)
+        let (booting, repaired) =
+            record::transact(&setup.record_dir, Access::Create, announce).ok()?;
+        let must_wait = |record: &mut File| booting.must_wait(now(), record);
+        while let Ok((true, _)) = record::transact(&setup.record_dir, Access::Create, must_wait) {
+            std::thread::sleep(Duration::from_secs_f64(BOOT_POLL_SECONDS));
+        }
+        repaired
     }
 
     /// For a process that was announced, and never took up work.

@@ -5,6 +5,7 @@
 
 mod asking;
 pub mod audit;
+mod booting;
 mod claimant;
 pub mod event;
 mod family;
@@ -17,6 +18,7 @@ mod sampler;
 mod watch;
 
 pub use asking::{Answer, Head};
+pub use booting::{BOOT_POLL_SECONDS, Booting};
 pub use claimant::{Claimant, Role};
 pub use gauges::{Counters, Gauges, HostGauges, Room};
 pub use live::{Setup, Worker};

@@ -19,6 +19,9 @@ const NOTICEABLE_MB: f64 = 1.0;
 /// A job that reuses more than this of what its worker had kept looks smaller than it is.
 const HIDING_MB: f64 = 16.0;
 
+/// A worker that waits for more than this share of its jobs' time is one too many.
+const WAIT_WORTH_A_JOB: f64 = 0.3;
+
 const MAX_CLASSES_KEPT: usize = 256;
 
 pub struct Job<'a> {
@@ -55,6 +58,12 @@ impl Claimant {
         if is_unseen {
             // Its name must be on record before it can be killed.
             record.put(&class);
+            // Until a job has finished, the manager prices a worker by what one claims.
+            let mut workload = self.workload_row(now, record);
+            if workload.runs == 0 {
+                workload.job_mb = need.worst_mb;
+                record.put(&workload);
+            }
             // A guess for which there was no room must not stop the jobs for which there is.
             if self.seat.surprising {
                 need = need.at_most(self.spare_mb.max(class.sizes.peak_mb()));
@@ -93,10 +102,10 @@ impl Claimant {
             self.store(now, &class, None, record);
         }
         self.publish(now, record);
-        let mut limit = audit::limit_of(now, &self.seat, record);
+        // In a pool of long jobs, nobody else would.
+        let limit = audit::limit_of(now, &self.seat, record);
         if (now - limit.kills.audited_at).abs() >= audit::AUDIT_SECONDS {
-            audit::run(now, &self.seat, &mut limit, record, gauges);
-            record.put(&limit);
+            self.survey(now, record, gauges);
         }
     }
 
@@ -150,6 +159,7 @@ impl Claimant {
         if self.seat.held_mb() - run.resting_mb > HIDING_MB {
             self.outdate_reading(record);
         }
+        self.wasted = (self.wasted - (now - self.seat.since) * WAIT_WORTH_A_JOB).max(0.0);
         self.rest(run.resting_mb);
         self.enter(now, State::Idle, Need::default());
         self.publish(now, record);
@@ -175,11 +185,7 @@ impl Claimant {
     fn store(&self, now: f64, class: &Class, run: Option<Run>, record: &mut impl Record) {
         record.put(class);
         let mut workload = self.workload_row(now, record);
-        workload.meet(
-            now,
-            class.entry.key,
-            class.sizes.need(unseen_mb(self.limit_mb)),
-        );
+        workload.meet(now, class, unseen_mb(self.limit_mb));
         if let Some(run) = run {
             workload.note_job(now, run.peak_mb, run.cpu_seconds, now - self.seat.since);
         }

@@ -62,15 +62,28 @@ fn a_heartbeat_pays_the_typical_workers_cost() {
 }
 
 #[test]
-fn claims_count_as_used_until_they_are_taken() {
+fn claims_count_against_the_limit_until_they_are_taken() {
+    let under_the_margin_mb = 2000.0 - 60.0 - 700.0;
     let mut scene = Scene::container(2000.0, 700.0);
-    scene.seat(MAIL, State::Running, 300.0).growth_mb = 100.0;
+    scene.seat(MAIL, State::Running, 400.0).growth_mb = 100.0;
     scene.seat(MAIL, State::Popping, 500.0);
     scene.seat(MAIL, State::Booting, 40.0);
     let memory = scene.answer().ceiling.memory;
 
-    assert_eq!((memory.reserve_mb, memory.headroom_mb), (240.0, 760.0));
-    assert_eq!(memory.charges.settling_mb, 0.0);
+    assert_eq!(memory.headroom_mb, under_the_margin_mb - 300.0 - 40.0);
+    assert_eq!(
+        (memory.reserve_mb, memory.charges.settling_mb),
+        (100.0, 0.0)
+    );
+}
+
+#[test]
+fn memory_that_a_job_freed_a_moment_ago_is_still_its_own() {
+    let mut scene = Scene::container(2000.0, 700.0);
+    scene.seat(MAIL, State::Running, 600.0).growth_mb = 600.0;
+    scene.sample.capacity_mb = Some(2000.0 - 60.0 - 660.0);
+
+    assert_eq!(scene.answer().ceiling.memory.charges.claims_mb, 600.0);
 }
 
 #[test]
@@ -83,7 +96,7 @@ fn a_worker_that_boots_with_no_size_to_claim_is_unseen() {
 
 #[test]
 fn the_host_keeps_room_for_one_heaviest_claim() {
-    let under_the_margin_mb = 2000.0 - 80.0 - 700.0;
+    let under_the_margin_mb = 2000.0 - 60.0 - 700.0;
     let mut scene = Scene::container(2000.0, 700.0);
     for (workload, job_mb) in [(MAIL, 500.0), (VIDEO, 600.0)] {
         scene.learn(workload, 40.0, job_mb);

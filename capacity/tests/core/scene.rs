@@ -7,7 +7,10 @@ use capacity::manager::cycle::{Answer, Caller, Cycle, Request};
 use capacity::manager::pool::Pool;
 use capacity::manager::sample::Sample;
 use capacity::reading::{Cores, Limit, Memory, Pid, Reading, Worker};
-use capacity::record::{self, rows::Workload};
+use capacity::record::{
+    self,
+    rows::{Class, Workload},
+};
 use capacity::settings::{Config, LIMIT_KEYS, Limits, Raw};
 use capacity::sizing::estimate::{Estimate, Figure, Origin};
 use capacity::sizing::resolver::Resolver;
@@ -123,7 +126,10 @@ impl Scene {
         let row = self.sample.workloads.entry(key(workload)).or_default();
         row.idle_mb = idle_mb;
         row.note_job(NOW, job_mb, 1.0, 4.0);
-        row.meet(NOW, 1, Need::exactly(job_mb));
+        let mut class = Class::default();
+        (class.entry.key, class.runs) = (1, 2);
+        // A class with no sample claims exactly the size that it is given.
+        row.meet(NOW, &class, job_mb);
         row
     }
 
@@ -137,6 +143,7 @@ impl Scene {
             state,
             since: NOW - 1.0,
             seen_at: NOW,
+            waited_at: if state == State::Waiting { NOW } else { 0.0 },
             clean_mb: 40.0,
             resting_mb: 40.0,
             need: Need::exactly(claim_mb),
