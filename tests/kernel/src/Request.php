@@ -9,7 +9,7 @@ use InvalidArgumentException;
 /** What the command line asks for. */
 final class Request
 {
-    /** What --quick runs: each kind of check and each version of cgroups, in 12 minutes. */
+    /** What --quick runs: each kind of check and each version of cgroups. */
     private const QUICK = [
         'batches',
         'children',

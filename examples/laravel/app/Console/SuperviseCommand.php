@@ -144,7 +144,7 @@ final class SuperviseCommand extends Command
     {
         $line = "{$heading}, {$decision->workersBefore} -> {$decision->capacity->finalMaxWorkers} workers";
         if ($decision->host->finalMaxWorkers <= $decision->capacity->finalMaxWorkers) {
-            $line .= " (bound by {$decision->host->limitingFactor->value})";
+            $line .= " (limit: {$decision->host->limitingFactor->value})";
         }
         $workers = collect(explain()['workers'])->firstWhere('workload', config('queue.default') . ":{$queue}");
         if (isset($workers['waiting'])) {
