@@ -17,6 +17,7 @@ use QueueAutoscale\Glue\OverriddenMetrics;
 use QueueAutoscale\Glue\Shared;
 use QueueAutoscale\Native\Calculator;
 use ReflectionProperty;
+use Throwable;
 
 /**
  * State is made on first use, because subclasses and mocks call no constructor.
@@ -138,9 +139,14 @@ class CapacityCalculator
     {
         $pids = \array_column($settling, 'pid');
         $native->beginCycle($settings, $hostWorkers, $pids, \array_column($settling, 'residentMb'));
-        if ($native->reviewIsDue()) {
-            $native->review($settings, Minimums::of($settings));
-            ManagerLog::started($settings);
+        try {
+            if ($native->reviewIsDue()) {
+                $native->review($settings, Minimums::of($settings));
+                ManagerLog::started($settings);
+            }
+        } catch (Throwable $failure) {
+            // Both are only advice.
+            \error_log("queue_autoscale could not review the pool: {$failure->getMessage()}");
         }
     }
 
