@@ -9,7 +9,7 @@ use parking_lot::RwLock;
 
 use super::values::Array;
 
-/// Allocating and hashing the keys anew would make a calculation slower than it is in PHP.
+/// Allocating and hashing the keys anew would add a quarter to a cached calculation.
 static KEYS: RwLock<Option<&'static Keys>> = RwLock::new(None);
 
 macro_rules! keys {

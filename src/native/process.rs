@@ -2,12 +2,13 @@
 
 use std::mem::ManuallyDrop;
 use std::sync::Weak;
+use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
 use capacity::manager::{self, Context, Manager};
 use capacity::record::now;
 use capacity::report::findings::Finding;
 use capacity::sizing::resolver::Resolver;
-use parking_lot::Mutex;
+use parking_lot::{Mutex, Once};
 
 use super::settings::Settings;
 use crate::ini;
@@ -20,7 +21,7 @@ thread_local! {
 }
 
 pub struct Process {
-    pid: u32,
+    forks: u32,
     pub manager: Manager,
     /// The resolver that was used last. A manager has just one.
     pub resolver: Weak<Mutex<Resolver>>,
@@ -48,13 +49,13 @@ impl Process {
 pub fn with<T>(work: impl FnOnce(&mut Process) -> T) -> T {
     PROCESS.with(|slot| {
         let mut slot = slot.lock();
-        let pid = std::process::id();
+        let forks = forks();
         let process = ini::with_root(|root| {
             // A fork has none of its parent's workers, and another root is another host.
-            slot.take_if(|known| known.pid != pid || known.manager.root().as_os_str() != root);
+            slot.take_if(|known| known.forks != forks || known.manager.root().as_os_str() != root);
             slot.get_or_insert_with(|| {
                 Box::new(Process {
-                    pid,
+                    forks,
                     manager: Manager::new(root, ini::record_dir(), manager::ecs_uri().as_deref()),
                     resolver: Weak::new(),
                 })
@@ -79,4 +80,17 @@ pub fn take_warnings() -> Vec<Finding> {
 
 pub fn forget() {
     PROCESS.with(|slot| slot.lock().take());
+}
+
+/// How many forks lie between the first use and this process. Asking for the pid, a system call,
+/// would add a quarter to `resolve()`.
+fn forks() -> u32 {
+    static FORKS: AtomicU32 = AtomicU32::new(0);
+    static WATCH: Once = Once::new();
+    extern "C" fn in_child() {
+        FORKS.fetch_add(1, Relaxed);
+    }
+    // SAFETY: the handler touches one atomic, and libc drops it if this library is unloaded.
+    WATCH.call_once(|| _ = unsafe { libc::pthread_atfork(None, None, Some(in_child)) });
+    FORKS.load(Relaxed)
 }

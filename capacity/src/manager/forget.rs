@@ -53,23 +53,25 @@ fn find<'a>(classes: &'a [Class], typed: &str) -> Result<&'a Class, Refusal> {
     let plain = typed.trim().trim_end_matches("::class").replace('/', "\\");
     let parts = plain.split('\\').filter(|part| !part.is_empty());
     let plain = Vec::from_iter(parts).join("\\").to_lowercase();
-    let tests: [&dyn Fn(&Class, String) -> bool; 4] = [
-        &|class, _| class.name == Name::new(typed),
-        &|_, name| name == plain,
-        &|_, name| name.ends_with(&format!("\\{plain}")),
-        &|_, name| name.replace('\\', "") == plain,
-    ];
-    for test in tests {
-        let passes = |class: &&Class| test(class, class.name.text().to_lowercase());
-        match Vec::from_iter(classes.iter().filter(passes))[..] {
-            [] => {}
-            [class] => return Ok(class),
-            ref several => {
-                let mut names = Vec::from_iter(several.iter().map(|it| it.name.text().to_owned()));
-                names.sort();
-                return Err(Refusal::Ambiguous(typed.to_owned(), names));
-            }
+    let closeness = |class: &Class| {
+        let name = class.name.text().to_lowercase();
+        let ways = [
+            class.name == Name::new(typed),
+            name == plain,
+            name.ends_with(&format!("\\{plain}")),
+            name.replace('\\', "") == plain,
+        ];
+        ways.iter().position(|&matches| matches)
+    };
+    let closest = classes.iter().filter_map(closeness).min();
+    let matches = (classes.iter()).filter(|class| closest.is_some() && closeness(class) == closest);
+    match Vec::from_iter(matches)[..] {
+        [] => Err(Refusal::Unknown(typed.to_owned())),
+        [class] => Ok(class),
+        ref several => {
+            let mut names = Vec::from_iter(several.iter().map(|it| it.name.text().to_owned()));
+            names.sort();
+            Err(Refusal::Ambiguous(typed.to_owned(), names))
         }
     }
-    Err(Refusal::Unknown(typed.to_owned()))
 }

@@ -1,5 +1,7 @@
 //! The two explanations that `queue:autoscale -vv` prints.
 
+use std::fmt::{self, Display, Formatter};
+
 use crate::manager::cycle::Answer;
 use crate::sizing::ceiling::{Bound, Ceiling, Rule};
 
@@ -15,69 +17,54 @@ pub fn reason(answer: &Answer) -> String {
 }
 
 pub fn cpu(ceiling: &Ceiling) -> String {
-    let cpu = &ceiling.cpu;
-    let mut line = Line::new();
-    line.whole(cpu.max_percent).text("% of ").cores(cpu.cores);
-    line.text(" cores, current usage: ")
-        .tenths(cpu.percent)
-        .text("%");
-    if ceiling.bound == Bound::Cpu {
-        line.text(rule(ceiling));
-    }
-    line.0
+    let (max_percent, percent) = (ceiling.cpu.max_percent, ceiling.cpu.percent);
+    let cores = (ceiling.cpu.cores * 1000.0).round() / 1000.0;
+    let rule = if ceiling.bound == Bound::Cpu {
+        rule(ceiling)
+    } else {
+        ""
+    };
+    format!("{max_percent}% of {cores} cores, current usage: {percent:.1}%{rule}")
 }
 
 pub fn memory(answer: &Answer) -> String {
     let (ceiling, memory) = (&answer.ceiling, &answer.ceiling.memory);
-    let mut line = Line::new();
-    let size = |line: &mut Line, mb: f64| {
-        if answer.has_pool && mb < 1024.0 {
-            line.whole(mb as i64).text("MB");
-        } else {
-            line.tenths(mb / 1024.0).text("GB");
-        }
+    let size = |mb| Size {
+        mb,
+        may_be_mb: answer.has_pool,
     };
-    size(&mut line, memory.headroom_mb);
-    size(line.text(" available of "), memory.limit_mb);
-    line.text(" (").text(memory.scope.name());
-    if let Some(scope) = memory.capped_by {
-        line.text(", capped by ")
-            .text(scope.name())
-            .text(" free memory");
-    }
-    line.text("), ")
-        .whole(memory.per_worker.value as i64)
-        .text("MB/worker");
+    let (headroom, limit) = (size(memory.headroom_mb), size(memory.limit_mb));
+    let (scope, each_mb) = (memory.scope.name(), memory.per_worker.value as i64);
+    let cap = (memory.capped_by).map(|scope| format!(", capped by {} free memory", scope.name()));
+    let cap = cap.unwrap_or_default();
+    let mut text = format!("{headroom} available of {limit} ({scope}{cap}), {each_mb}MB/worker");
     if answer.cost.is_unseen {
-        line.text(" until one has been measured");
+        text += " until one has been measured";
     }
 
-    let settling_mb = memory.charges.settling_mb;
+    let settling_mb = if answer.has_pool {
+        memory.charges.settling_mb
+    } else {
+        0.0
+    };
     let amounts = [
-        (memory.reclaimable_mb, "MB of used memory can be reclaimed"),
-        (-memory.reclaimable_mb, "MB of cache cannot be reclaimed"),
-        (
-            if answer.has_pool { settling_mb } else { 0.0 },
-            "MB held for settling workers",
-        ),
-        (memory.reserve_mb, "MB reserved for peaks"),
+        (memory.reclaimable_mb, "of used memory can be reclaimed"),
+        (-memory.reclaimable_mb, "of cache cannot be reclaimed"),
+        (settling_mb, "held for settling workers"),
+        (memory.reserve_mb, "reserved for peaks"),
     ];
     for (mb, clause) in amounts.into_iter().filter(|&(mb, _)| mb >= 1.0) {
-        line.text("; ").whole(mb as i64).text(clause);
+        text += &format!("; {}MB {clause}", mb as i64);
     }
     match (ceiling.bound, ceiling.waiting) {
-        (Bound::Cpu, _) => return line.0,
-        (Bound::Memory, _) => &mut line,
-        (Bound::Waiting, 1) => line.text("; 1 worker waits for memory"),
-        (Bound::Waiting, count) => line
-            .text("; ")
-            .whole(count as i64)
-            .text(" workers wait for memory"),
-        (Bound::Tasks, _) => line.text("; pids.max allows no more"),
-        (Bound::OomHold, _) => line.text("; held at this count after an OOM kill"),
+        (Bound::Cpu, _) => return text,
+        (Bound::Memory, _) => {}
+        (Bound::Waiting, 1) => text += "; 1 worker waits for memory",
+        (Bound::Waiting, count) => text += &format!("; {count} workers wait for memory"),
+        (Bound::Tasks, _) => text += "; pids.max allows no more",
+        (Bound::OomHold, _) => text += "; held at this count after an OOM kill",
     }
-    .text(rule(ceiling));
-    line.0
+    text + rule(ceiling)
 }
 
 fn rule(ceiling: &Ceiling) -> &'static str {
@@ -88,46 +75,18 @@ fn rule(ceiling: &Ceiling) -> &'static str {
     }
 }
 
-/// `format!` would cost more than all the rest of a calculation.
-struct Line(String);
+/// The package always prints GB, which says little under one.
+struct Size {
+    mb: f64,
+    may_be_mb: bool,
+}
 
-impl Line {
-    fn new() -> Self {
-        Self(String::with_capacity(128))
-    }
-
-    fn text(&mut self, text: &str) -> &mut Self {
-        self.0.push_str(text);
-        self
-    }
-
-    fn whole(&mut self, number: i64) -> &mut Self {
-        self.text(itoa::Buffer::new().format(number))
-    }
-
-    /// As `%.1f`.
-    fn tenths(&mut self, number: f64) -> &mut Self {
-        let scaled = number * 10.0;
-        // A tie may be the multiplication's doing, so those go to the exact formatter.
-        if !(0.0..1e15).contains(&scaled) || scaled.fract() == 0.5 {
-            return self.text(&format!("{number:.1}"));
+impl Display for Size {
+    fn fmt(&self, formatter: &mut Formatter) -> fmt::Result {
+        if self.may_be_mb && self.mb < 1024.0 {
+            write!(formatter, "{}MB", self.mb as i64)
+        } else {
+            write!(formatter, "{:.1}GB", self.mb / 1024.0)
         }
-        let tenths = scaled.round() as i64;
-        self.whole(tenths / 10).text(".").whole(tenths % 10)
-    }
-
-    /// To the millicore, with no trailing zero.
-    fn cores(&mut self, cores: f64) -> &mut Self {
-        let millicores = (cores * 1000.0).round() as i64;
-        self.whole(millicores / 1000);
-        let mut rest = (millicores % 1000).abs();
-        if rest > 0 {
-            self.text(".");
-        }
-        while rest > 0 {
-            self.whole(rest / 100);
-            rest = rest % 100 * 10;
-        }
-        self
     }
 }

@@ -1,7 +1,6 @@
-//! The quick formatting of numbers gives what the exact formatter gives.
+//! The explanations that `queue:autoscale -vv` prints.
 
 use capacity::report::wording;
-use fastrand::Rng;
 
 use crate::scene::Scene;
 
@@ -12,25 +11,24 @@ fn explained(cores: f64, percent: f64) -> String {
 }
 
 #[test]
-fn tenths_are_rounded_as_the_exact_formatter_rounds_them() {
-    let mut rng = Rng::with_seed(1);
-    let ties = (0..20_000).map(|twentieths| f64::from(twentieths) / 20.0);
-    let near_ties = ties.flat_map(|tie| [tie.next_down(), tie, tie.next_up()]);
-    let any = (0..100_000).flat_map(|_| {
-        let magnitude = 10f64.powi(rng.i32(-3..18));
-        [rng.f64() * magnitude, f64::from_bits(rng.u64(..))]
-    });
-    for percent in near_ties.chain(any).chain([f64::INFINITY]) {
-        let exact = format!("85% of 2 cores, current usage: {percent:.1}%");
-        assert_eq!(explained(2.0, percent), exact, "{percent:e}");
+fn cores_are_printed_to_the_millicore_with_no_trailing_zero() {
+    for (cores, shown) in [(2.0, "2"), (0.25, "0.25"), (1.0 / 3.0, "0.333")] {
+        let expected = format!("85% of {shown} cores, current usage: 0.2%");
+        assert_eq!(explained(cores, 0.25), expected);
     }
 }
 
 #[test]
-fn cores_are_printed_to_the_millicore_with_no_trailing_zero() {
-    for millicores in 1..20_000 {
-        let cores = f64::from(millicores) / 1000.0;
-        let exact = format!("85% of {cores} cores, current usage: 0.0%");
-        assert_eq!(explained(cores, 0.0), exact);
+fn a_manager_gets_mb_under_a_gb_and_the_correction_as_a_clause() {
+    let mut scene = Scene::container(512.0, 400.0);
+    scene.settings.declared[1] = Some(20.0);
+    scene.reading.memory.cgroups[0].reclaimable_mb = 10.0;
+    let rest = "(cgroup), 20MB/worker; 10MB of used memory can be reclaimed";
+    for (is_manager, sizes) in [
+        (true, "45MB available of 512MB"),
+        (false, "0.0GB available of 0.5GB"),
+    ] {
+        scene.is_manager = is_manager;
+        assert_eq!(wording::memory(&scene.answer()), format!("{sizes} {rest}"));
     }
 }
