@@ -7,7 +7,7 @@ require __DIR__ . '/../support/ecs.inc';
 $ecs = new Ecs();
 check('the limits', answered(), ['cgroup', 2048.0 - 256, 1.0]);
 check('the source', QueueAutoscale\explain()['cpu']['source'], 'ECS_CONTAINER_METADATA_URI_V4');
-check('nothing to change', findings(), []);
+check('the fixture holds more than that share', array_keys(findings()), ['over_the_limit']);
 
 $requests = $ecs->taskRequests();
 array_map(fn() => refresh(), range(1, 5));

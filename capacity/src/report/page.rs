@@ -165,11 +165,16 @@ fn jobs(jobs: &[Job]) -> Vec<Block> {
     }
     let row = |job: &Job| {
         let (runs, kills) = (job.runs.to_string(), job.kills.to_string());
+        // A class's first run may not have ended yet.
+        let size = |size_mb| match job.runs + job.kills {
+            0 => "?".to_owned(),
+            _ => mb(size_mb),
+        };
         [
             job.class.clone(),
             runs,
-            mb(job.typical_mb),
-            mb(job.peak_mb),
+            size(job.typical_mb),
+            size(job.peak_mb),
             kills,
         ]
     };
