@@ -2,8 +2,7 @@
 
 /**
  * Runs a manager's cycle over and over while workers start and die, on queue names that never repeat.
- * Fails unless memory and descriptors are flat over the second half. The first is a warm-up: the bounded tables
- * fill early, but RSS moves by a few MB either way for some hundred thousand cycles more.
+ * Fails unless memory and descriptors are flat from the second report on, by which the bounded tables have filled.
  *
  *     php -d extension=target/release/libqueue_autoscale.so benches/soak.php [CYCLES]
  */
@@ -129,7 +128,7 @@ for ($done = 1; $done <= $cycles; $done++) {
     }
     $usage = usage();
     vprintf("%10d %10d %10d %12d\n", [$done, ...array_values($usage)]);
-    $warm ??= $done >= ($cycles / 2) ? $usage : null;
+    $warm ??= $done >= (2 * REPORT_CYCLES) ? $usage : null;
     foreach ($warm ?? [] as $figure => $before) {
         $growth[$figure] = max($growth[$figure], $usage[$figure] - $before);
     }

@@ -23,7 +23,9 @@ const SPACING_SECONDS: f64 = 0.5;
 pub enum Departure {
     /// It holds memory that jobs left behind.
     Bloated,
-    /// It only waits, and its manager will start another when there is room.
+    /// A job cannot run until it has left. Its manager starts another when there is room.
+    InTheWay,
+    /// It mostly waits, so its manager starts no other for a while.
     Spare,
 }
 
@@ -58,7 +60,7 @@ impl Pool<'_> {
             return None;
         }
         if stuck {
-            return (self.now - since >= STUCK_SECONDS).then_some(Departure::Spare);
+            return (self.now - since >= STUCK_SECONDS).then_some(Departure::InTheWay);
         }
         if waiting_for.is_none()
             || wasted < HELPFUL_SECONDS
@@ -104,9 +106,7 @@ impl Pool<'_> {
 
     /// A workload's last worker is never spare.
     fn is_spare(&self, seat: &Seat) -> bool {
-        let stays = |other: &&Seat| {
-            other.workload == seat.workload && other.is_worker() && other.state != State::Leaving
-        };
+        let stays = |other: &&Seat| other.workload == seat.workload && other.is_staying();
         let mut staying = self.others().chain([self.me]).filter(stays);
         seat.daemon && seat.managed && staying.nth(1).is_some()
     }

@@ -76,6 +76,10 @@ impl Seat {
         matches!(self.state, Idle | Waiting | Popping | Running | Leaving)
     }
 
+    pub fn is_staying(&self) -> bool {
+        self.is_worker() && self.state != State::Leaving
+    }
+
     /// Whether the two draw on the same memory. `/dev/shm` is shared more widely than a limit is.
     pub fn is_beside(&self, other: &Self) -> bool {
         !matches!(self.state, State::Vacant | State::Killed)

@@ -73,7 +73,7 @@ impl Costs<'_> {
             .filter(|&mb| mb > 0.0)
             .or(app_idle_mb);
         let memory = match (row.filter(|row| row.is_priced()), idle_mb) {
-            (Some(row), _) => Figure::measured(busy_mb(row), row.runs as i64),
+            (Some(row), _) => Figure::measured(row.cost_mb(), row.runs as i64),
             (None, Some(idle_mb)) => declared_or(declared.mb, Figure::measured(idle_mb, 0)),
             (None, None) => believed(resolved.map(|it| it.memory))
                 .unwrap_or_else(|| {
@@ -171,7 +171,7 @@ impl Typical {
             .filter_map(|s| row(&s.workload))
             .collect();
         let peaks = sample.silent.iter().map(|worker| worker.peak_mb);
-        let mut sizes: Vec<f64> = rows.iter().map(|row| busy_mb(row)).chain(peaks).collect();
+        let mut sizes: Vec<f64> = rows.iter().map(|row| row.cost_mb()).chain(peaks).collect();
         let cores: Vec<f64> = rows.iter().filter_map(|row| row.cores()).collect();
         let mean_cores = cores.iter().sum::<f64>() / cores.len() as f64;
         Self {
@@ -193,10 +193,6 @@ impl Typical {
             },
         }
     }
-}
-
-fn busy_mb(row: &Workload) -> f64 {
-    row.idle_mb + row.job_mb
 }
 
 fn queue_of(workload: &str) -> &[u8] {

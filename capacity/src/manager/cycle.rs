@@ -167,6 +167,7 @@ impl Cycle {
         let situation = Situation {
             current: request.current,
             spawned: self.spawned.workers,
+            room_for: crew.map_or(costs.pool.room_for, |crew| crew.room_for),
             waiting: crew.map_or(costs.pool.waiting, |crew| crew.waiting),
             estimate: cost.estimate,
             cpu_percent: self.cpu_percent,

@@ -27,7 +27,9 @@ pub struct Pool {
     pub crews: FxHashMap<Key, Crew>,
     /// Workers that have a seat, and do not know their workload yet.
     pub booting: usize,
+    /// These two are the sums of the crews'.
     pub waiting: usize,
+    pub room_for: Option<usize>,
     /// The most that a worker of the app holds once it has booted.
     pub idle_mb: Option<f64>,
     pub typical: cost::Typical,
@@ -39,6 +41,8 @@ pub struct Pool {
 pub struct Crew {
     pub workers: usize,
     pub waiting: usize,
+    /// How many more it could use, where spare workers have lately left it.
+    pub room_for: Option<usize>,
     /// Those that have had time to report, and have not.
     pub failing_to_report: usize,
     /// Of the silent ones.
@@ -107,10 +111,23 @@ impl Pool {
                 TypicalPeak::of(&mut settled).or(highest.map(|mb| TypicalPeak { mb, workers }));
         }
 
+        for (key, crew) in &mut crews {
+            let useful = sample
+                .workloads
+                .get(key)
+                .and_then(|row| row.useful_workers(now));
+            crew.room_for = useful.map(|workers| workers.saturating_sub(crew.workers));
+        }
+
         let seats = sample.seats.iter().chain(&sample.neighbours);
         let of_app = seats.filter(|seat| seat.is_worker() && Some(seat.app) == sample.app);
         Self {
             booting: sample.seats.iter().filter(|s| !s.is_worker()).count(),
+            room_for: (crews
+                .values()
+                .map(|crew| crew.room_for)
+                .sum::<Option<usize>>())
+            .filter(|_| !crews.is_empty()),
             waiting: crews.values().map(|crew| crew.waiting).sum(),
             idle_mb: of_app.map(|seat| seat.clean_mb).reduce(f64::max),
             typical: cost::Typical::of(&sample),

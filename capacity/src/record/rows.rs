@@ -14,6 +14,8 @@ const RECENT_SECONDS: f64 = 8.0 * 86_400.0;
 /// A manager keeps room for a class that has come more than once, for this long.
 const EXPECTED_SECONDS: f64 = 3600.0;
 
+const SHRUNK_SECONDS: f64 = 300.0;
+
 /// A workload's averages follow about this many jobs.
 const WORKLOAD_RUN: u64 = 8;
 const LEAK_RUN: u64 = 32;
@@ -58,6 +60,16 @@ pub struct Workload {
     job_cpu_seconds: f64,
     job_seconds: f64,
     heaviest: [Met; 4],
+    shrunk: Shrunk,
+}
+
+/// The workload as a spare worker left it.
+#[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
+#[repr(C)]
+struct Shrunk {
+    at: f64,
+    workers: u64,
+    cost_mb: f64,
 }
 
 #[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
@@ -105,6 +117,31 @@ impl Workload {
     /// A job has begun, so `job_mb` is at least what it claimed.
     pub fn is_priced(&self) -> bool {
         self.runs > 0 || self.job_mb > 0.0
+    }
+
+    /// What a worker typically holds while it runs jobs.
+    pub fn cost_mb(&self) -> f64 {
+        self.idle_mb + self.job_mb
+    }
+
+    pub fn shrink_to(&mut self, now: f64, workers: usize) {
+        self.shrunk = Shrunk {
+            at: now,
+            workers: workers as u64,
+            cost_mb: self.cost_mb(),
+        };
+    }
+
+    /// Spare workers that have left would only leave again, unless the jobs have become far lighter.
+    pub fn useful_workers(&self, now: f64) -> Option<usize> {
+        let Shrunk {
+            at,
+            workers,
+            cost_mb,
+        } = self.shrunk;
+        let holds =
+            workers > 0 && (now - at).abs() < SHRUNK_SECONDS && self.cost_mb() > cost_mb / 2.0;
+        holds.then_some(workers as usize)
     }
 
     /// The cores that a worker uses while it runs jobs.

@@ -37,9 +37,15 @@ pub fn line((event, suppressed): &Notice) -> Line {
                         resting_mb - clean_mb
                     ),
                 ),
+                Departure::InTheWay => (
+                    "in_the_way",
+                    "a job needs its memory, and the manager starts another when there is room"
+                        .to_owned(),
+                ),
                 Departure::Spare => (
                     "spare",
-                    "it only waited, and the manager starts another when there is room".to_owned(),
+                    "it mostly waited for memory, so the pool has more workers than it can use"
+                        .to_owned(),
                 ),
             };
             let message = format!("A worker of {workload} left to give memory back: {why}.");

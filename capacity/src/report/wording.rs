@@ -61,6 +61,7 @@ pub fn memory(answer: &Answer) -> String {
         (Bound::Memory, _) => {}
         (Bound::Waiting, 1) => text += "; 1 worker waits for memory",
         (Bound::Waiting, count) => text += &format!("; {count} workers wait for memory"),
+        (Bound::Spare, _) => text += "; more workers would only wait for memory",
         (Bound::Tasks, _) => text += "; pids.max allows no more",
         (Bound::OomHold, _) => text += "; held at this count after an OOM kill",
     }

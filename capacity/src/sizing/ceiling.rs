@@ -25,6 +25,8 @@ pub struct Situation {
     pub spawned: i64,
     /// Those that wait for memory, of the workload that would grow.
     pub waiting: usize,
+    /// How many more it could use, where spare workers have lately left it.
+    pub room_for: Option<usize>,
     pub estimate: Estimate,
     pub cpu_percent: f64,
     pub charges: Charges,
@@ -41,6 +43,7 @@ pub enum Bound {
     Waiting,
     Tasks,
     OomHold,
+    Spare,
 }
 
 impl Bound {
@@ -49,6 +52,7 @@ impl Bound {
             Self::Cpu => "cpu",
             Self::Memory => "memory",
             Self::Waiting => "waiting_workers",
+            Self::Spare => "spare_workers",
             Self::Tasks => "tasks",
             Self::OomHold => "oom_hold",
         }
@@ -106,6 +110,12 @@ impl Ceiling {
             (Bound::Waiting, (waiting > 0).then_some(current)),
             (Bound::Memory, Some(memory.workers)),
             (Bound::Cpu, Some(cpu.workers)),
+            (
+                Bound::Spare,
+                situation
+                    .room_for
+                    .map(|more| current.saturating_add(more as i64)),
+            ),
             (Bound::Tasks, by_tasks),
             (Bound::OomHold, situation.hold),
         ];

@@ -282,8 +282,19 @@ impl Claimant {
         // What the seat goes on claiming is the size of the worker that will replace it.
         let successor_mb = match reason {
             Departure::Bloated => self.seat.clean_mb,
-            Departure::Spare => 0.0,
+            Departure::InTheWay | Departure::Spare => 0.0,
         };
+        if reason == Departure::Spare {
+            let stays = |seat: &&Seat| {
+                seat.workload == self.seat.workload
+                    && seat.parent == self.seat.parent
+                    && seat.is_staying()
+            };
+            let workers = record.seats().iter().filter(stays).count();
+            let mut workload = self.workload_row(now, record);
+            workload.shrink_to(now, workers.saturating_sub(1));
+            record.put(&workload);
+        }
         self.enter(now, State::Leaving, Need::exactly(successor_mb));
         record.put(&Limit {
             left_at: now,

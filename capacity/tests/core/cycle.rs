@@ -9,7 +9,7 @@ use capacity::report::wording;
 use capacity::sizing::ceiling::{Bound, Rule};
 use capacity::sizing::estimate::Origin;
 
-use crate::scene::{APP, Scene, WORKLOADS, key, worker};
+use crate::scene::{APP, NOW, Scene, WORKLOADS, key, worker};
 
 const MAIL: &str = WORKLOADS[0];
 const VIDEO: &str = WORKLOADS[1];
@@ -128,6 +128,18 @@ fn a_workload_does_not_grow_while_its_workers_wait_nor_a_heartbeat_while_any_do(
         );
         assert!(wording::memory(&answer).ends_with("; 3 workers wait for memory"));
     }
+}
+
+#[test]
+fn spare_workers_that_left_are_replaced_only_once_the_jobs_are_far_lighter() {
+    let mut scene = Scene::container(4000.0, 200.0);
+    scene.learn(MAIL, 40.0, 300.0).shrink_to(NOW, 3);
+    scene.seat(MAIL, State::Idle, 0.0);
+    let ceiling = scene.answer().ceiling;
+    assert_eq!((ceiling.workers, ceiling.bound), (3, Bound::Spare));
+
+    (0..8).for_each(|_| _ = scene.learn(MAIL, 40.0, 1.0));
+    assert_eq!(scene.answer().ceiling.bound, Bound::Memory);
 }
 
 #[test]
