@@ -38,7 +38,6 @@ pub struct Memory {
     pub own_mb: Option<f64>,
     /// The correction that goes with `own_mb`. See [`Limit::reclaimable_mb`].
     pub own_reclaimable_mb: f64,
-    pub watermark: Option<Watermark>,
     /// A total with no usage to go with it, for the fallback scope.
     pub total_mb: Option<f64>,
 }
@@ -75,13 +74,6 @@ pub struct CgroupIds {
     pub own: u64,
     /// The one with the tightest memory limit. For a hidden limit, the highest seen under it.
     pub limiting: u64,
-}
-
-/// The most that the cgroup ever held, and what it holds now, page cache included in both.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Watermark {
-    pub peak_mb: f64,
-    pub current_mb: f64,
 }
 
 #[derive(Clone, Debug, PartialEq)]

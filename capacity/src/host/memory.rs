@@ -7,7 +7,7 @@ use super::files::{Files, Folder};
 use super::layout::{Hierarchy, Version};
 use super::machine::KernelMemory;
 use super::{keys, resident};
-use crate::reading::{Limit, Memory, Source, Watermark};
+use crate::reading::{Limit, Memory, Source};
 
 /// v1 writes "no limit" as a number near 2^63.
 const UNLIMITED_MB: f64 = 8e12;
@@ -16,7 +16,6 @@ const UNLIMITED_MB: f64 = 8e12;
 pub struct Names {
     limits: &'static [&'static str],
     pub usage: &'static str,
-    peak: &'static str,
     pub events: &'static str,
     anonymous: &'static str,
     shared: &'static str,
@@ -30,7 +29,6 @@ pub struct Names {
 const V1: Names = Names {
     limits: &["memory.limit_in_bytes"],
     usage: "memory.usage_in_bytes",
-    peak: "memory.max_usage_in_bytes",
     events: "memory.oom_control",
     anonymous: "total_rss",
     shared: "total_shmem",
@@ -44,7 +42,6 @@ const V1: Names = Names {
 const V2: Names = Names {
     limits: &["memory.max", "memory.high"],
     usage: "memory.current",
-    peak: "memory.peak",
     events: "memory.events",
     anonymous: "anon",
     shared: "shmem",
@@ -246,12 +243,4 @@ fn own_limit(names: &Names, level: &Folder, files: &mut Files) -> Option<(f64, &
 fn limits_children(level: &Folder, files: &mut Files) -> bool {
     let flag = files.record(level, "memory.use_hierarchy");
     flag.and_then(keys::single) != Some(0)
-}
-
-pub fn watermark(hierarchy: &Hierarchy, files: &mut Files) -> Option<Watermark> {
-    let (names, level) = (Names::of(hierarchy), own_level(hierarchy, files)?);
-    Some(Watermark {
-        current_mb: keys::single_mb(files.record_at(&level.join(names.usage))?)?,
-        peak_mb: keys::single_mb(files.record_at(&level.join(names.peak))?)?,
-    })
 }

@@ -56,13 +56,6 @@ struct Sources {
     stat: Source,
 }
 
-/// What to read besides the files that every reading needs.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Extras<'a> {
-    pub watermark: bool,
-    pub task: Option<&'a TaskLimits>,
-}
-
 impl Host {
     /// The view of the process `pid`, or of this one.
     pub fn new(root: &Path, pid: Option<Pid>) -> Self {
@@ -99,20 +92,17 @@ impl Host {
     }
 
     /// `None` when nothing at all could be learnt, or when descriptors ran out on the way.
-    pub fn read(&mut self, extras: Extras, files: &mut Files) -> Option<Reading> {
+    pub fn read(&mut self, task: Option<&TaskLimits>, files: &mut Files) -> Option<Reading> {
         let path = self.proc.clone();
         let proc = files.folder(&path)?;
         self.follow_cgroups(&proc, files);
 
-        let (mut memory, _) = self.memory(&proc, extras.task, files);
-        if extras.watermark {
-            memory.watermark = memory::watermark(&self.layout.memory, files);
-        }
+        let (memory, _) = self.memory(&proc, task, files);
         let oom_kills = kills::count(&self.layout, &self.proc, files)
             .map(|(folder, count)| self.kills.carry_on(folder, count));
         let spare_tasks = tasks::spare(&self.task_limit_files, files);
 
-        let (cores, cpu) = match self.read_cpu(&proc, extras.task, files) {
+        let (cores, cpu) = match self.read_cpu(&proc, task, files) {
             Some(found) => found,
             None if memory.is_unknown() => return None,
             None => (

@@ -22,7 +22,7 @@ use rustc_hash::FxHashMap;
 use crate::host::ecs::{self, Endpoint};
 use crate::host::files::Files;
 use crate::host::process::{self, Status};
-use crate::host::{Extras, Host};
+use crate::host::Host;
 use crate::reading::{Pid, Reading};
 use crate::record::{self, Access, Record};
 use crate::report::findings::Finding;
@@ -215,11 +215,7 @@ impl Manager {
         self.warnings.extend(failure.map(Finding::ecs_unavailable));
 
         let mut files = Files::default();
-        let extras = Extras {
-            task: task.as_ref(),
-            ..Extras::default()
-        };
-        let mut reading = host.read(extras, &mut files);
+        let mut reading = host.read(task.as_ref(), &mut files);
         (self.warnings).extend(files.refusals.iter().map(|reason| Finding::refused(reason)));
         if let Some(reading) = &mut reading {
             reading.in_container |= self.ecs.is_some();

@@ -2,9 +2,9 @@
 
 use std::path::Path;
 
+use capacity::host::Host;
 use capacity::host::files::Files;
 use capacity::host::layout::Layout;
-use capacity::host::{Extras, Host};
 use capacity::reading::{CgroupIds, CpuSample, Reading};
 
 use crate::root::Root;
@@ -47,7 +47,7 @@ pub fn read(root: &Root) -> Reading {
 }
 
 fn read_again(host: &mut Host) -> Reading {
-    host.read(Extras::default(), &mut Files::default()).unwrap()
+    host.read(None, &mut Files::default()).unwrap()
 }
 
 fn limits_and_usage(root: &Root) -> Vec<(f64, f64)> {
