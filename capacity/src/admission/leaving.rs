@@ -104,10 +104,13 @@ impl Pool<'_> {
         }
     }
 
-    /// A workload's last worker is never spare.
+    /// One worker of each workload stays: the one that has waited longest.
     fn is_spare(&self, seat: &Seat) -> bool {
-        let stays = |other: &&Seat| other.workload == seat.workload && other.is_staying();
-        let mut staying = self.others().chain([self.me]).filter(stays);
-        seat.daemon && seat.managed && staying.nth(1).is_some()
+        let comes_first = |other: &Seat| {
+            other.workload == seat.workload
+                && other.is_staying()
+                && (other.since, other.pid) < (seat.since, seat.pid)
+        };
+        seat.daemon && seat.managed && self.others().chain([self.me]).any(comes_first)
     }
 }

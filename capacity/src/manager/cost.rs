@@ -22,7 +22,7 @@ pub struct Cost {
     pub estimate: Estimate,
     /// What a worker needs before it takes a job.
     pub idle_mb: f64,
-    /// No worker has been seen to boot, and no size is declared.
+    /// No size is declared, no job has been reported, and no silent worker has been seen to boot.
     pub is_unseen: bool,
     pub set_aside_mb: Option<f64>,
     pub ignored: Vec<Ignored>,
@@ -92,7 +92,9 @@ impl Costs<'_> {
             idle_mb: (idle_mb.or(declared.mb))
                 .unwrap_or(default.memory.value)
                 .max(MIN_MB),
-            is_unseen: idle_mb.is_none() && declared.mb.is_none() && !crew.has_booted,
+            is_unseen: !row.is_some_and(Workload::is_priced)
+                && declared.mb.is_none()
+                && !crew.has_booted,
             set_aside_mb: (measured
                 .memory
                 .filter(|it| idle_mb.is_none() && is_absurd(it)))

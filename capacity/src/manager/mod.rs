@@ -19,10 +19,10 @@ use std::path::{Path, PathBuf};
 
 use rustc_hash::FxHashMap;
 
+use crate::host::Host;
 use crate::host::ecs::{self, Endpoint};
 use crate::host::files::Files;
 use crate::host::process::{self, Status};
-use crate::host::Host;
 use crate::reading::{Pid, Reading};
 use crate::record::{self, Access, Record};
 use crate::report::findings::Finding;

@@ -4,14 +4,12 @@ use rustc_hash::FxHashMap;
 
 use super::cost;
 use super::sample::Sample;
+use crate::admission::CALM_SECONDS;
 use crate::admission::need::{Demand, Need};
 use crate::admission::seat::{Key, Seat, State};
 use crate::reading::{Pid, Worker};
 use crate::record::{self, rows::Workload};
 use crate::sizing::estimate::TypicalPeak;
-
-/// A worker counts as waiting for this long afterwards. Growth between two waits would only be undone.
-const CALM_SECONDS: f64 = 8.0;
 
 /// A worker that has not reported by this age is taken never to.
 const STARTING_SECONDS: f64 = 10.0;

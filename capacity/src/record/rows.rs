@@ -59,6 +59,10 @@ pub struct Workload {
     pub job_mb: f64,
     job_cpu_seconds: f64,
     job_seconds: f64,
+    /// When a worker last left for its manager to replace later, and how many times in a row the
+    /// manager has instead done so at once.
+    pub left_at: f64,
+    pub refills: u64,
     heaviest: [Met; 4],
     shrunk: Shrunk,
 }

@@ -2,12 +2,11 @@
 
 use super::audit;
 use super::claimant::Claimant;
-use super::event::Event;
 use super::gauges::Gauges;
 use crate::admission::need::Need;
 use crate::admission::seat::{Key, Seat, State};
 use crate::admission::turn::Pool;
-use crate::admission::{Departure, unseen_mb};
+use crate::admission::unseen_mb;
 use crate::record::Record;
 use crate::record::rows::{Class, Limit, Workload};
 
@@ -30,9 +29,6 @@ const BRIEF_SECONDS: f64 = 0.5;
 
 /// Of the room, for a job of unknown size that went ahead. The rest is for the light jobs.
 const GUESS_SHARE: f64 = 0.9;
-
-/// supervisord and systemd give up on a process that keeps exiting as it starts.
-const MIN_AGE_SECONDS: f64 = 5.0;
 
 /// What the worker knows of the jobs that are next in the queue.
 #[derive(Clone, Copy, Debug)]
@@ -138,7 +134,11 @@ impl Claimant {
             Head::Hidden => self.without_looking(&pool, heaviest, limit.limit_mb),
         };
         self.spare_mb = pool.room_mb().max(0.0) * GUESS_SHARE;
-        let departure = self.departure(&pool, &verdict, &limit);
+        let waiting_for = match verdict {
+            Verdict::Wait(need, _) => Some(need),
+            _ => None,
+        };
+        let departure = self.departure(&pool, waiting_for, &limit);
         let has_kills = seats
             .iter()
             .any(|s| s.state == State::Killed && s.app == me.app);
@@ -151,7 +151,10 @@ impl Claimant {
         }
         self.seat.queue = queue;
         let answer = match departure {
-            Some(reason) => self.depart(now, reason, limit, record),
+            Some(reason) => {
+                self.depart(now, reason, limit, record);
+                Answer::Leave
+            }
             None => self.act(now, verdict),
         };
         self.publish(now, record);
@@ -224,17 +227,6 @@ impl Claimant {
         judge(pool, need)
     }
 
-    fn departure(&self, pool: &Pool, verdict: &Verdict, limit: &Limit) -> Option<Departure> {
-        let is_young = self
-            .joined_at
-            .is_none_or(|at| pool.now - at < MIN_AGE_SECONDS);
-        match *verdict {
-            _ if is_young => None,
-            Verdict::Wait(need, _) => pool.departure(Some(need), self.wasted, limit.left_at),
-            _ => pool.departure(None, self.wasted, limit.left_at),
-        }
-    }
-
     fn act(&mut self, now: f64, verdict: Verdict) -> Answer {
         match verdict {
             Verdict::Pop(need) | Verdict::GoAhead(need) => {
@@ -270,48 +262,6 @@ impl Claimant {
             self.seat.waited_at = now;
         }
         self.enter(since, State::Waiting, need);
-    }
-
-    fn depart(
-        &mut self,
-        now: f64,
-        reason: Departure,
-        limit: Limit,
-        record: &mut impl Record,
-    ) -> Answer {
-        // What the seat goes on claiming is the size of the worker that will replace it.
-        let successor_mb = match reason {
-            Departure::Bloated => self.seat.clean_mb,
-            Departure::InTheWay | Departure::Spare => 0.0,
-        };
-        if reason == Departure::Spare {
-            let stays = |seat: &&Seat| {
-                seat.workload == self.seat.workload
-                    && seat.parent == self.seat.parent
-                    && seat.is_staying()
-            };
-            let workers = record.seats().iter().filter(stays).count();
-            let mut workload = self.workload_row(now, record);
-            workload.shrink_to(now, workers.saturating_sub(1));
-            record.put(&workload);
-        }
-        self.enter(now, State::Leaving, Need::exactly(successor_mb));
-        record.put(&Limit {
-            left_at: now,
-            ..limit
-        });
-        let most_kept = self.kept_mb.iter().max_by(|a, b| a.1.total_cmp(b.1));
-        let kept_by = most_kept.and_then(|(&class, _)| record.get::<Class>(class));
-        let left = Event::Left {
-            reason,
-            workload: self.workload.clone(),
-            resting_mb: self.seat.resting_mb,
-            clean_mb: self.seat.clean_mb,
-            kept_by: kept_by.map(|class| class.name.text().to_owned()),
-        };
-        self.notices
-            .extend(left.rationed(now, self.seat.app, record));
-        Answer::Leave
     }
 }
 

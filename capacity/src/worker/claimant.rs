@@ -6,6 +6,7 @@ use super::asking::{Look, Ticket};
 use super::audit;
 use super::event::Notice;
 use super::gauges::Gauges;
+use crate::admission::CALM_SECONDS;
 use crate::admission::need::Need;
 use crate::admission::seat::{Key, Seat, State};
 use crate::record::decision::Decision;
@@ -14,6 +15,8 @@ use crate::record::{self, Entry, Name, Record};
 
 /// How long a reading of the host serves all its workers. Their own growth does not age it.
 const READING_SECONDS: f64 = 0.05;
+
+const REFILLS_BY_MINIMUM: u64 = 2;
 
 /// What a worker works on, and for whom.
 #[derive(Clone, Debug)]
@@ -29,8 +32,9 @@ pub struct Claimant {
     pub(super) seat: Seat,
     pub(super) workload: String,
     pub(super) joined_at: Option<f64>,
-    /// A parent that sizes its pool with the calculator is a manager, whatever it calls its workers.
     manager_sought_at: f64,
+    /// How many workers in a row, this one included, were started at once in place of one that left.
+    pub(super) refills: u64,
     pub(super) limit_mb: f64,
     pub(super) ticket: Option<Ticket>,
     pub(super) look: Option<Look>,
@@ -67,6 +71,7 @@ impl Claimant {
             workload: role.workload,
             joined_at: None,
             manager_sought_at: 0.0,
+            refills: 0,
             limit_mb: f64::INFINITY,
             ticket: None,
             look: None,
@@ -138,6 +143,32 @@ impl Claimant {
         row
     }
 
+    /// No manager adds a worker just after one has left for want of memory, unless `workers.min`
+    /// makes it. The second such worker in a row stays, as leaving would gain nothing.
+    fn join(&mut self, now: f64, record: &mut impl Record) {
+        self.joined_at = Some(now);
+        let place = record.own_place();
+        let booting = (record.seats().get(place)).filter(|seat| seat.state == State::Booting);
+        let started_at = booting.map_or(now, |seat| seat.since);
+        let mut workload = self.workload_row(now, record);
+        workload.idle_mb = self.seat.clean_mb;
+        record.put(&workload);
+        if (0.0..CALM_SECONDS).contains(&(started_at - workload.left_at)) {
+            self.refills = workload.refills + 1;
+        }
+        self.seat.managed &= self.refills < REFILLS_BY_MINIMUM;
+    }
+
+    /// A parent that sizes its pool with the calculator is a manager, whatever it calls its workers.
+    fn seek_manager(&mut self, now: f64, record: &mut impl Record) {
+        let may_have_one = !self.seat.managed && self.refills < REFILLS_BY_MINIMUM;
+        if may_have_one && now - self.manager_sought_at >= audit::AUDIT_SECONDS {
+            self.manager_sought_at = now;
+            let decision = record.get::<Decision>(Decision::key(self.seat.app, self.seat.cgroup));
+            self.seat.managed = decision.is_some_and(|decision| decision.pid == self.seat.parent);
+        }
+    }
+
     /// The limit's row, audited and read again if it is time to.
     pub(super) fn survey(
         &mut self,
@@ -147,16 +178,9 @@ impl Claimant {
     ) -> Limit {
         let is_new = self.joined_at.is_none();
         if is_new {
-            self.joined_at = Some(now);
-            let mut workload = self.workload_row(now, record);
-            workload.idle_mb = self.seat.clean_mb;
-            record.put(&workload);
+            self.join(now, record);
         }
-        if !self.seat.managed && now - self.manager_sought_at >= audit::AUDIT_SECONDS {
-            self.manager_sought_at = now;
-            let decision = record.get::<Decision>(Decision::key(self.seat.app, self.seat.cgroup));
-            self.seat.managed = decision.is_some_and(|decision| decision.pid == self.seat.parent);
-        }
+        self.seek_manager(now, record);
         let mut limit = audit::limit_of(now, &self.seat, record);
         let is_due = |then: f64, seconds| is_new || (now - then).abs() >= seconds;
         let audit_is_due = is_due(limit.kills.audited_at, audit::AUDIT_SECONDS);

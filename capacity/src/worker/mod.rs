@@ -7,6 +7,7 @@ mod asking;
 pub mod audit;
 mod booting;
 mod claimant;
+mod departing;
 pub mod event;
 mod family;
 mod gauges;

@@ -5,7 +5,7 @@ use super::claimant::Claimant;
 use super::event::Event;
 use super::gauges::Gauges;
 use crate::admission::need::Need;
-use crate::admission::seat::{Key, State};
+use crate::admission::seat::{Key, Seat, State};
 use crate::admission::unseen_mb;
 use crate::record::rows::{Class, Label};
 use crate::record::{self, Entry, Name, Record};
@@ -122,7 +122,12 @@ impl Claimant {
         record.put(&limit);
         if was_killed {
             audit::learn_from_kill(now, &self.seat, record);
-            let victim = audit::victim(record.own_place(), &self.seat, record);
+            // The last look may have found the child already half gone.
+            let at_peak = Seat {
+                growth_mb: self.seat.peak_mb,
+                ..self.seat
+            };
+            let victim = audit::victim(record.own_place(), &at_peak, record);
             self.notices
                 .extend(Event::ChildKilled(victim).rationed(now, self.seat.app, record));
         }

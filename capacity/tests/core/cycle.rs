@@ -36,13 +36,19 @@ fn reports_price_a_worker_unless_one_of_its_workload_fails_to_report() {
 }
 
 #[test]
-fn before_its_first_job_a_workload_costs_what_is_declared_or_else_an_idle_worker() {
+fn before_its_first_job_a_workload_costs_what_is_declared_or_else_is_unseen() {
     let mut scene = Scene::container(2000.0, 200.0);
     assert_eq!(cost_mb(&scene), 512.0);
     scene.seat(VIDEO, State::Idle, 0.0);
-    assert_eq!(cost_mb(&scene), 40.0);
+    assert_eq!(
+        (cost_mb(&scene), scene.answer().cost.idle_mb),
+        (512.0, 40.0)
+    );
     scene.sample.workloads.entry(key(MAIL)).or_default().idle_mb = 55.0;
-    assert_eq!(cost_mb(&scene), 55.0);
+    assert_eq!(
+        (cost_mb(&scene), scene.answer().cost.idle_mb),
+        (512.0, 55.0)
+    );
     scene.settings.declared[1] = Some(300.0);
     assert_eq!(cost_mb(&scene), 300.0);
 }

@@ -43,7 +43,7 @@ final class Settings
         'oom-group' => 0,
         'quota-cores' => 0,
         'busy-cores' => 0,
-        'seconds' => 40,
+        'seconds' => 50,
         'cycle-seconds' => 2,
         'quiet-seconds' => 10,
         'quiet-workers' => 1,
