@@ -37,6 +37,7 @@ abstract class LaravelTestCase extends TestCase
     protected function setUp(): void
     {
         parent::setUp();
+        config(['logging.channels.single.path' => 'php://memory']);
         $this->host = new Container(limitMb: 2000, usedMb: 700, cores: 32);
         ini_set('queue_autoscale.root', $this->host->root);
         ini_set('queue_autoscale.record_dir', $this->host->root);
