@@ -2,6 +2,7 @@
 
 mod apps;
 mod bounds;
+mod layout;
 mod names;
 
 use std::path::Path;
