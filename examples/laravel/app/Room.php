@@ -14,7 +14,8 @@ final class Room
     public static function limitTo(int $roomMb): int
     {
         $capacity = (new CapacityCalculator())->calculateMaxWorkers(0, ResourceEstimate::globalDefault());
-        $usedMb = $capacity->details['memory_details']['used_memory_mb'];
+        $memory = $capacity->details['memory_details'];
+        $usedMb = $memory['used_memory_mb'] - $memory['reclaimable_mb'];
         $limitMb = (int) $usedMb + $roomMb;
         // The margin is a share of the room: a share of the whole limit could be more than the room.
         $marginPercent = 100 - config('queue-autoscale.limits.max_memory_percent');
