@@ -91,6 +91,11 @@ impl Census {
         sample
     }
 
+    /// Has the next sample read the rows of these workloads.
+    pub fn want(&mut self, keys: &[Key]) {
+        self.wanted.extend(keys);
+    }
+
     /// The row of a workload that the last sample did not look up. The next one will.
     pub fn look_up(&mut self, key: Key) -> Option<Workload> {
         let is_new = self.has_record

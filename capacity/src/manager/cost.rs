@@ -2,6 +2,7 @@
 
 use super::pool::Pool;
 use super::sample::Sample;
+use crate::admission::seat::Key;
 use crate::admission::unseen_mb;
 use crate::record::rows::Workload;
 use crate::settings::{self, Config, Declared, Ignored, Limits};
@@ -165,13 +166,10 @@ pub struct Typical {
 }
 
 impl Typical {
-    pub fn of(sample: &Sample) -> Self {
-        let row = |key| sample.workloads.get(key).filter(|row| row.is_priced());
-        let rows: Vec<&Workload> = sample
-            .seats
-            .iter()
-            .filter_map(|s| row(&s.workload))
-            .collect();
+    /// `served` has the workload of each worker that reports.
+    pub fn of(sample: &Sample, served: &[Key]) -> Self {
+        let rows = served.iter().filter_map(|key| sample.workloads.get(key));
+        let rows: Vec<&Workload> = rows.filter(|row| row.is_priced()).collect();
         let peaks = sample.silent.iter().map(|worker| worker.peak_mb);
         let mut sizes: Vec<f64> = rows.iter().map(|row| row.cost_mb()).chain(peaks).collect();
         let cores: Vec<f64> = rows.iter().filter_map(|row| row.cores()).collect();

@@ -235,6 +235,7 @@ impl Manager {
     }
 
     fn sample(&mut self, now: f64, count: Option<i64>, limits: &Limits) {
+        self.census.want(&self.pool.served);
         // When /proc cannot be read the workers have not vanished, so the last sample stands.
         if let Some(sample) = self.census.sample(now, count) {
             self.pool = Pool::new(now, sample, limits.settle_seconds, &self.pool);

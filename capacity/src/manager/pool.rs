@@ -31,6 +31,9 @@ pub struct Pool {
     /// The most that a worker of the app holds once it has booted.
     pub idle_mb: Option<f64>,
     pub typical: cost::Typical,
+    /// The workload of each worker that reports, or of the last ones. A host that forgot them would
+    /// look roomier than the one that has them now, and a cluster would move them to and fro.
+    pub served: Vec<Key>,
     growth: FxHashMap<Pid, Growth>,
 }
 
@@ -117,6 +120,11 @@ impl Pool {
             crew.room_for = useful.map(|workers| workers.saturating_sub(crew.workers));
         }
 
+        let working = sample.seats.iter().filter(|seat| seat.is_worker());
+        let mut served = Vec::from_iter(working.map(|seat| seat.workload));
+        if crews.is_empty() {
+            served.clone_from(&previous.served);
+        }
         let seats = sample.seats.iter().chain(&sample.neighbours);
         let of_app = seats.filter(|seat| seat.is_worker() && Some(seat.app) == sample.app);
         Self {
@@ -128,7 +136,8 @@ impl Pool {
             .filter(|_| !crews.is_empty()),
             waiting: crews.values().map(|crew| crew.waiting).sum(),
             idle_mb: of_app.map(|seat| seat.clean_mb).reduce(f64::max),
-            typical: cost::Typical::of(&sample),
+            typical: cost::Typical::of(&sample, &served),
+            served,
             sample,
             crews,
             growth,

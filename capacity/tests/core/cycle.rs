@@ -2,10 +2,13 @@
 
 use capacity::admission::seat::{Seat, State};
 use capacity::host::workers::Listing;
+use capacity::manager::cost::Costs;
 use capacity::manager::cycle::Request;
+use capacity::manager::pool::Pool;
 use capacity::manager::sample::{Parent, Reports, Sample};
 use capacity::reading::Tasks;
 use capacity::report::wording;
+use capacity::settings::Limits;
 use capacity::sizing::ceiling::{Bound, Rule};
 use capacity::sizing::estimate::Origin;
 
@@ -65,6 +68,24 @@ fn a_heartbeat_pays_the_typical_workers_cost() {
         scene.seat(workload, State::Idle, 0.0);
     }
     assert_eq!(cost_mb(&scene), 60.0);
+}
+
+#[test]
+fn a_host_that_has_lost_its_workers_keeps_their_cost_for_its_heartbeat() {
+    let mut scene = Scene::container(2000.0, 200.0);
+    scene.learn(VIDEO, 40.0, 300.0);
+    let empty = scene.sample.clone();
+    scene.seat(VIDEO, State::Idle, 0.0);
+    let busy = Pool::new(NOW, scene.sample, 30, &Pool::default());
+    let costs = Costs {
+        config: &scene.settings,
+        limits: &Limits::default(),
+        resolver: &scene.resolver,
+        pool: &Pool::new(NOW + 5.0, empty, 30, &busy),
+        host_mb: None,
+    };
+
+    assert_eq!(costs.of_any().memory.value, 340.0);
 }
 
 #[test]
