@@ -192,8 +192,7 @@ final class Services
     /** @return list<string> */
     public static function limitKeys(): array {}
 
-    /** @return non-empty-list<list{string, string}>|null */
-    public static function takeWarnings(): ?array {}
+    public static function takeWarnings(): ?string {}
 
     public static function panic(string $message): void {}
 }

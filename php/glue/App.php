@@ -68,8 +68,11 @@ final class App
     /** @param array<array-key, mixed> $settings */
     public static function logWarnings(array $settings): void
     {
-        foreach (Services::takeWarnings() ?? [] as [$code, $message]) {
-            Logger::warn($settings, $message, ['finding' => $code]);
+        $lines = Services::takeWarnings();
+        /** @var list<array{message: string, context: array<string, mixed>}> $decoded */
+        $decoded = $lines === null ? [] : \json_decode($lines, true);
+        foreach ($decoded as $line) {
+            Logger::warn($settings, $line['message'], $line['context']);
         }
     }
 

@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
 use capacity::manager::{self, Context, Manager};
 use capacity::record::now;
-use capacity::report::findings::Finding;
+use capacity::report::events::Line;
 use capacity::sizing::resolver::Resolver;
 use parking_lot::{Mutex, Once};
 
@@ -70,7 +70,7 @@ pub fn with_manager<T>(settings: &Settings, work: impl FnOnce(&mut Manager, &Con
 }
 
 /// What has not been logged yet.
-pub fn take_warnings() -> Vec<Finding> {
+pub fn take_warnings() -> Vec<Line> {
     PROCESS.with(|slot| {
         slot.lock()
             .as_mut()

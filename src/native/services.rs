@@ -40,11 +40,10 @@ impl Services {
         LIMIT_KEYS.to_vec()
     }
 
-    /// Each one's code and message. Null when there are none, which spares nearly every call an array.
-    pub fn take_warnings() -> Option<Vec<Vec<String>>> {
-        let warnings = process::take_warnings().into_iter();
-        let pairs = Vec::from_iter(warnings.map(|it| vec![it.code.to_owned(), it.message]));
-        (!pairs.is_empty()).then_some(pairs)
+    /// The lines that are due in the log, as JSON. Null when there are none.
+    pub fn take_warnings() -> Option<String> {
+        let lines = Some(process::take_warnings()).filter(|lines| !lines.is_empty())?;
+        serde_json::to_string(&lines).ok()
     }
 
     /// Lets a test show what a bug in Rust does to PHP, as no input is known to cause one.

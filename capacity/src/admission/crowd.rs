@@ -4,7 +4,7 @@
 
 use bytemuck::{Pod, Zeroable};
 
-const SHARE_KEPT: f64 = 0.8;
+const SHARE_KEPT: f64 = 0.9;
 const LIFTED_AFTER_SECONDS: f64 = 2.0 * 3600.0;
 
 /// Kills that come this close together have one cause.
@@ -12,7 +12,7 @@ const ROUND_SECONDS: f64 = 3.0;
 
 /// While jobs wait for it, the limit rises by steps. Each further round of kills slows them.
 const STEP_SHARE: f64 = 0.02;
-const FIRST_STEP_SECONDS: f64 = 30.0;
+const FIRST_STEP_SECONDS: f64 = 120.0;
 const SLOWDOWN: f64 = 8.0;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Pod, Zeroable)]
@@ -30,20 +30,25 @@ impl Crowd {
         is_in_force.then_some(self.jobs as usize)
     }
 
-    /// Where most workers were `idle`, or one job ran, the number of jobs was not the cause.
-    pub fn after_kill(self, now: f64, running: usize, idle: usize) -> Self {
-        let is_in_force = self.limit(now).is_some();
-        let is_same_round = is_in_force && (now - self.killed_at).abs() < ROUND_SECONDS;
-        if running < 2 || idle > running || is_same_round {
+    /// `running` counts the jobs that were killed too. Where most workers were `idle`, or one job
+    /// ran, the number of jobs was not the cause.
+    pub fn after_kills(self, now: f64, kills: usize, running: usize, idle: usize) -> Self {
+        if running < 2 || idle > running {
             return self;
         }
+        let in_force = self.limit(now).map(|_| self);
+        let is_same_round = (now - self.killed_at).abs() < ROUND_SECONDS;
+        let survivors = running.saturating_sub(kills) as f64;
         Self {
-            jobs: (running as f64 * SHARE_KEPT).floor(),
+            jobs: (survivors * SHARE_KEPT)
+                .ceil()
+                .clamp(1.0, in_force.map_or(f64::MAX, |it| it.jobs)),
             killed_at: now,
             raised_at: now,
-            step_seconds: match is_in_force {
-                true => (self.step_seconds * SLOWDOWN).min(LIFTED_AFTER_SECONDS),
-                false => FIRST_STEP_SECONDS,
+            step_seconds: match in_force {
+                Some(_) if is_same_round => self.step_seconds,
+                Some(_) => (self.step_seconds * SLOWDOWN).min(LIFTED_AFTER_SECONDS),
+                None => FIRST_STEP_SECONDS,
             },
         }
     }

@@ -1,6 +1,7 @@
 //! Which workers exit to give memory back.
 
 use super::need::Need;
+use super::recent::Recent;
 use super::seat::{Seat, State};
 use super::turn::Pool;
 
@@ -11,9 +12,8 @@ const SLIGHTLY_BLOATED_MB: f64 = 4.0;
 /// How long a claim that nothing else can make room for waits, before spare workers leave.
 const STUCK_SECONDS: f64 = 1.5;
 
-/// The time that a spare worker wastes before it leaves: where its memory would let one more job
-/// run, and where it would not.
-const HELPFUL_SECONDS: f64 = 10.0;
+/// How long a spare worker waits before it leaves: where more jobs would then be done, and where not.
+const HELPFUL_SECONDS: f64 = 3.0;
 const USELESS_SECONDS: f64 = 60.0;
 
 /// Between two spare workers leaving, so that a short batch does not empty a large pool.
@@ -31,11 +31,11 @@ pub enum Departure {
 
 impl Pool<'_> {
     /// Whether we should exit, for the sake of the longest waiter's claim. `waiting_for` is our own,
-    /// if it does not fit. `wasted` is the seconds of waiting that our jobs have not made up for.
+    /// if it does not fit.
     pub fn departure(
         &self,
         waiting_for: Option<Need>,
-        wasted: f64,
+        recent: Recent,
         left_at: f64,
     ) -> Option<Departure> {
         if waiting_for.is_none() && !self.has_waiters() {
@@ -62,19 +62,27 @@ impl Pool<'_> {
         if stuck {
             return (self.now - since >= STUCK_SECONDS).then_some(Departure::InTheWay);
         }
-        if waiting_for.is_none()
-            || wasted < HELPFUL_SECONDS
-            || (self.now - left_at).abs() < SPACING_SECONDS
-        {
+        if waiting_for.is_none() || (self.now - left_at).abs() < SPACING_SECONDS {
             return None;
         }
+        let is_useless = self.now - me.since >= USELESS_SECONDS;
+        (is_useless || self.gains_by_leaving(need, missing_mb, recent)).then_some(Departure::Spare)
+    }
+
+    /// Whether trading `missing_mb` of workers for one more job of `need` would get more done.
+    /// It shortens the waits by one part in as many jobs as then run, and slows all other work.
+    fn gains_by_leaving(&self, need: Need, missing_mb: f64, recent: Recent) -> bool {
         // One waiter must stay, to take the job.
         let spare = self
             .others()
             .filter(|s| s.managed && s.is_waiting(self.now));
         let spare_mb: f64 = spare.map(|seat| seat.resting_mb).sum();
-        let helps = missing_mb > 0.0 && missing_mb <= spare_mb;
-        (helps || wasted >= USELESS_SECONDS).then_some(Departure::Spare)
+        if recent.waited < HELPFUL_SECONDS || missing_mb <= 0.0 || missing_mb > spare_mb {
+            return false;
+        }
+        let staying_mb = self.capacity_mb - self.room_mb() - missing_mb;
+        let saved = recent.waited / (self.heavy_jobs(need).count() + 1) as f64;
+        saved > recent.needed * missing_mb / staying_mb
     }
 
     /// Whether a claim that cannot fit may yet be given room.

@@ -3,6 +3,7 @@
 pub mod crowd;
 mod leaving;
 pub mod need;
+pub mod recent;
 pub mod seat;
 pub mod sizes;
 pub mod turn;

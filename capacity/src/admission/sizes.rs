@@ -12,8 +12,8 @@ const SHORT_RUN: f64 = 4.0;
 const PERIOD_SECONDS: f64 = 6.0 * 3600.0;
 const PERIOD_RUNS: f64 = 16.0;
 
-/// A class that has run once is claimed at this much more, one that has run twice at half of it.
-const DOUBT: f64 = 0.2;
+/// A class that has run once is claimed at this much more. From the second run on, its spread shows.
+const DOUBT: f64 = 0.1;
 
 const MIN_CLAIM_MB: f64 = 1.0;
 
@@ -77,7 +77,7 @@ impl Sizes {
             return Need::exactly(unseen_mb).having_taken(self.unfinished_mb);
         }
         let spread_mb = 2.0 * (self.variance / self.samples).sqrt();
-        let worst_mb = self.peak_mb() * (1.0 + DOUBT / self.samples) + spread_mb;
+        let worst_mb = self.peak_mb() * (1.0 + DOUBT / self.samples.powi(2)) + spread_mb;
         let mean_mb = self.mean_mb.max(self.lately_mb);
         let measured = Need {
             mean_mb,

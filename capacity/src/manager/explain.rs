@@ -141,7 +141,7 @@ impl Manager {
             &question.minimums,
             &classes,
         );
-        let mut findings = self.take_warnings();
+        let mut findings = self.take_findings();
         findings.sort_by_key(|finding| !finding.urgent);
         Report {
             in_manager: self.manages,

@@ -25,11 +25,15 @@ use crate::host::files::Files;
 use crate::host::process::{self, Status};
 use crate::reading::{Pid, Reading};
 use crate::record::{self, Access, Record};
+use crate::report::events::{self, Line};
 use crate::report::findings::Finding;
 use crate::settings::{Config, Ignored, Limits};
 use crate::sizing::cpu_load::ASSUMED_PERCENT;
 use crate::sizing::estimate::Estimate;
+use crate::sizing::oom_hold::KillCounter;
 use crate::sizing::resolver::Resolver;
+use crate::worker::event::Notice;
+use crate::worker::{HostGauges, audit};
 use calculator::{CACHE_SECONDS, Calculator};
 use census::Census;
 use cost::{Cost, Costs};
@@ -38,6 +42,9 @@ use decisions::Decisions;
 use overrides::Overrides;
 use pool::Pool;
 use warnings::Warnings;
+
+/// How long after a kill the manager looks for its victim. No worker may be left to.
+const AUDIT_SECONDS: f64 = 15.0;
 
 /// What every call has to hand.
 pub struct Context<'a> {
@@ -61,6 +68,9 @@ pub struct Manager {
     decisions: Decisions,
     reviewed_at: Option<f64>,
     warnings: Warnings,
+    notices: Vec<Notice>,
+    kills: KillCounter,
+    audit_until: f64,
 }
 
 impl Manager {
@@ -76,6 +86,9 @@ impl Manager {
             decisions: Decisions::default(),
             reviewed_at: None,
             warnings: Warnings::default(),
+            notices: Vec::new(),
+            kills: KillCounter::default(),
+            audit_until: 0.0,
         }
     }
 
@@ -91,8 +104,15 @@ impl Manager {
         self.census.record_dir = record_dir;
     }
 
-    /// What has not been logged yet.
-    pub fn take_warnings(&mut self) -> Vec<Finding> {
+    /// The findings and the kills that have not been logged yet.
+    pub fn take_warnings(&mut self) -> Vec<Line> {
+        let findings = self.take_findings().into_iter().map(Line::from);
+        findings
+            .chain(self.notices.drain(..).map(|notice| events::line(&notice)))
+            .collect()
+    }
+
+    fn take_findings(&mut self) -> Vec<Finding> {
         self.warnings.extend(self.census.findings.drain(..));
         self.warnings.take()
     }
@@ -144,6 +164,13 @@ impl Manager {
             Some(it) => self.host_mb = it.memory.host.as_ref().map(|host| host.limit_mb),
             None if is_manager && !self.is_made_up => self.warnings.extend([Finding::unreadable()]),
             None => {}
+        }
+        if self
+            .kills
+            .rise(reading.as_ref().and_then(|it| it.oom_kills))
+            .is_some()
+        {
+            self.audit_until = now + AUDIT_SECONDS;
         }
         let is_readable = reading.is_some();
         calculator.observe(now, reading);
@@ -205,7 +232,13 @@ impl Manager {
             self.census.cgroup(now);
             let maker = (self.census.parent, &self.pool, limits);
             let decision = self.decisions.row(now, maker, request.workload, answer);
-            (self.census).transact(Access::Create, |file| file.put(&decision));
+            let mut gauges = (now < self.audit_until).then(|| HostGauges::new(self.root(), None));
+            let notices = self.census.transact(Access::Create, |file| {
+                file.put(&decision);
+                let (app, cgroup) = (decision.app, decision.cgroup);
+                (gauges.as_mut()).map(|gauges| audit::for_manager(now, app, cgroup, file, gauges))
+            });
+            self.notices.extend(notices.flatten().unwrap_or_default());
         }
     }
 

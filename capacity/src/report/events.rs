@@ -1,9 +1,9 @@
-//! The log lines of workers, each with its structured context.
+//! Log lines, each with its structured context.
 
 use serde::Serialize;
 use serde_json::{Map, Value, json};
 
-use super::findings::printable;
+use super::findings::{Finding, printable};
 use crate::admission::Departure;
 use crate::worker::event::{Event, Notice, Victim};
 
@@ -12,6 +12,16 @@ pub struct Line {
     pub level: &'static str,
     pub message: String,
     pub context: Value,
+}
+
+impl From<Finding> for Line {
+    fn from(finding: Finding) -> Self {
+        Self {
+            level: "warning",
+            context: json!({"finding": finding.code}),
+            message: finding.message,
+        }
+    }
 }
 
 pub fn line((event, suppressed): &Notice) -> Line {

@@ -4,6 +4,7 @@ use super::audit;
 use super::claimant::Claimant;
 use super::gauges::Gauges;
 use crate::admission::need::Need;
+use crate::admission::recent::Recent;
 use crate::admission::seat::{Key, Seat, State};
 use crate::admission::turn::Pool;
 use crate::admission::unseen_mb;
@@ -167,7 +168,7 @@ impl Claimant {
             .take_if(|ticket| ticket.queue == self.seat.queue);
         (self.look, self.busy) = (None, false);
         if self.ticket.is_none() {
-            self.wasted = 0.0;
+            self.recent = Recent::default();
         }
         self.enter(now, State::Idle, Need::default());
         self.publish(now, record);
@@ -256,7 +257,8 @@ impl Claimant {
             since: now,
             shown_at: now,
         });
-        self.wasted += now - std::mem::replace(&mut ticket.shown_at, now);
+        let seconds = now - std::mem::replace(&mut ticket.shown_at, now);
+        self.recent = self.recent.after_waiting(seconds);
         let since = ticket.since;
         if now - since > BRIEF_SECONDS {
             self.seat.waited_at = now;

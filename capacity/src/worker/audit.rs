@@ -87,7 +87,10 @@ pub fn run(
         let running = || (seats.iter()).filter(|s| s.is_beside(me) && s.state == State::Running);
         if !running().any(|seat| seat.surprising) {
             let idle = (seats.iter()).filter(|s| s.is_beside(me) && s.state == State::Idle);
-            limit.crowd = limit.crowd.after_kill(now, running().count(), idle.count());
+            limit.crowd =
+                limit
+                    .crowd
+                    .after_kills(now, new_kills as usize, running().count(), idle.count());
         }
     }
 
@@ -112,6 +115,23 @@ pub fn run(
         };
         record.put_seat(place, &if was_killed { killed } else { Seat::default() });
     }
+}
+
+/// Audits the workers in a manager's cgroup, and gives the kills for its log.
+pub fn for_manager(
+    now: f64,
+    app: Key,
+    cgroup: Key,
+    record: &mut impl Record,
+    gauges: &mut impl Gauges,
+) -> Vec<Notice> {
+    let is_ours = |seat: &&Seat| seat.is_worker() && seat.app == app && seat.cgroup == cgroup;
+    if let Some(&worker) = record.seats().iter().find(is_ours) {
+        let mut limit = limit_of(now, &worker, record);
+        run(now, &worker, &mut limit, record, gauges);
+        record.put(&limit);
+    }
+    collect(now, app, record)
 }
 
 /// Takes the kills of `app`'s workers off the record, for its log. The largest comes first.

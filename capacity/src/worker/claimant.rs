@@ -8,6 +8,7 @@ use super::event::Notice;
 use super::gauges::Gauges;
 use crate::admission::CALM_SECONDS;
 use crate::admission::need::Need;
+use crate::admission::recent::Recent;
 use crate::admission::seat::{Key, Seat, State};
 use crate::record::decision::Decision;
 use crate::record::rows::{Limit, Workload};
@@ -38,8 +39,7 @@ pub struct Claimant {
     pub(super) limit_mb: f64,
     pub(super) ticket: Option<Ticket>,
     pub(super) look: Option<Look>,
-    /// Seconds of waiting, less a share of the time that it has run jobs since.
-    pub(super) wasted: f64,
+    pub(super) recent: Recent,
     /// Its last pop gave a job.
     pub(super) busy: bool,
     /// Its driver cannot show the next jobs.
@@ -75,7 +75,7 @@ impl Claimant {
             limit_mb: f64::INFINITY,
             ticket: None,
             look: None,
-            wasted: 0.0,
+            recent: Recent::default(),
             busy: false,
             is_blind: false,
             class_name: String::new(),

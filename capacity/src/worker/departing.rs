@@ -21,7 +21,7 @@ impl Claimant {
     ) -> Option<Departure> {
         self.joined_at
             .filter(|at| pool.now - at >= MIN_AGE_SECONDS)?;
-        pool.departure(waiting_for, self.wasted, limit.left_at)
+        pool.departure(waiting_for, self.recent, limit.left_at)
     }
 
     pub(super) fn depart(

@@ -19,8 +19,7 @@ const NOTICEABLE_MB: f64 = 1.0;
 /// A job that reuses more than this of what its worker had kept looks smaller than it is.
 const HIDING_MB: f64 = 16.0;
 
-/// A worker that waits for more than this share of its jobs' time is one too many.
-const WAIT_WORTH_A_JOB: f64 = 0.3;
+const QUICK_SECONDS: f64 = 0.05;
 
 const MAX_CLASSES_KEPT: usize = 256;
 
@@ -164,7 +163,9 @@ impl Claimant {
         if self.seat.held_mb() - run.resting_mb > HIDING_MB {
             self.outdate_reading(record);
         }
-        self.wasted = (self.wasted - (now - self.seat.since) * WAIT_WORTH_A_JOB).max(0.0);
+        self.recent = self
+            .recent
+            .after_job(now - self.seat.since, self.was_needed(now, record));
         self.rest(run.resting_mb);
         self.enter(now, State::Idle, Need::default());
         self.publish(now, record);
@@ -173,6 +174,15 @@ impl Claimant {
     /// What the worker holds between jobs.
     pub fn rest(&mut self, resting_mb: f64) {
         self.seat.resting_mb = resting_mb;
+    }
+
+    /// Not if another worker, which could have run the job, has waited since before it began.
+    fn was_needed(&self, now: f64, record: &mut impl Record) -> bool {
+        let could_have = |seat: &Seat| {
+            seat.queue == self.seat.queue && seat.is_waiting(now) && seat.since < self.seat.since
+        };
+        // Reading the seats would cost a quick job more than the answer is worth.
+        now - self.seat.since < QUICK_SECONDS || !record.seats().iter().any(could_have)
     }
 
     fn class_row(&self, now: f64, key: Key, record: &mut impl Record) -> Class {
