@@ -5,8 +5,12 @@ declare(strict_types=1);
 // php benches/compare.php EXTENSION APP
 //
 // Times the public classes with and without the extension, in a Laravel app that has the package at 4.4 or later.
+// The second table has the same classes with no app booted: a plain config() function stands in for Laravel's.
+// A cycle is "QUEUES x WORKERS". Silent workers lack the extension; reporting ones hold a seat in its record.
 
-const TURNS = 5;
+const TURNS = 3;
+
+const HEADER = "| Microseconds | Package | Extension | Speed-up |\n|---|--:|--:|--:|\n";
 
 /** @param list<string> $arguments */
 function php(array $arguments): string
@@ -32,7 +36,7 @@ function compare(string $extension, string $app, array $scenario): void
     // The two sides take turns, so that a change in the machine's load falls on both.
     for ($turn = 0; $turn < (2 * TURNS); $turn++) {
         $options = ["-dextension={$extension}", '-dqueue_autoscale.enabled=' . ($turn % 2)];
-        $output = php([...$options, __DIR__ . '/measure.php', $app, ...$scenario]);
+        $output = php([...$options, __DIR__ . '/measure.php', $extension, $app, ...$scenario]);
         foreach (json_decode($output, true, flags: JSON_THROW_ON_ERROR) as $name => $microseconds) {
             $times[$name][$turn % 2][] = $microseconds;
         }
@@ -73,11 +77,19 @@ if (count($argv) !== 3) {
 }
 [, $extension, $app] = $argv;
 
-echo "| Microseconds | Package | Extension | Speed-up |\n|---|--:|--:|--:|\n";
-compare($extension, $app, []);
-foreach (['10', '100', '1000'] as $workers) {
-    foreach (['1', '10', '100'] as $queues) {
-        compare($extension, $app, [$queues, $workers]);
+echo "In Laravel\n\n", HEADER;
+compare($extension, $app, ['laravel']);
+foreach (['silent' => ['1', '10', '100'], 'reporting' => ['1', '10']] as $kind => $queueCounts) {
+    foreach (['10', '100'] as $workers) {
+        foreach ($queueCounts as $queues) {
+            compare($extension, $app, ['laravel', $kind, $queues, $workers]);
+        }
     }
 }
+compare($extension, $app, ['laravel', 'silent', '10', '1000']);
+
+echo "\nWithout Laravel\n\n", HEADER;
+compare($extension, $app, ['plain']);
+compare($extension, $app, ['plain', 'silent', '1', '10']);
+compare($extension, $app, ['plain', 'reporting', '1', '10']);
 unused($extension);
