@@ -1,14 +1,14 @@
 //! What `php --ri queue_autoscale` prints.
 
 use capacity::manager::explain::Question;
-use capacity::manager::{self, Context, Manager};
+use capacity::manager::{Context, Manager};
 use capacity::record::now;
 use capacity::report::summary;
-use capacity::settings::Environment;
 use capacity::sizing::resolver::Resolver;
 use ext_php_rs::zend::{ModuleEntry, run_handler};
 use ext_php_rs::{info_table_end, info_table_row, info_table_start};
 
+use crate::environment::{self, Environment};
 use crate::ini;
 
 unsafe extern "C" {
@@ -18,7 +18,7 @@ unsafe extern "C" {
 pub extern "C" fn print(module: *mut ModuleEntry) {
     run_handler(|| {
         // A web page that calls phpinfo() must not wait for ECS.
-        let ecs_uri = manager::ecs_uri().filter(|_| crate::is_cli());
+        let ecs_uri = environment::ecs_uri().filter(|_| crate::is_cli());
         let context = Context {
             now: now(),
             config: &Environment,

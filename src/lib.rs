@@ -2,6 +2,7 @@
 //! call the `capacity` crate through [`native`].
 
 mod api;
+mod environment;
 mod info;
 mod ini;
 mod native;

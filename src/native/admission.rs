@@ -6,13 +6,12 @@ use std::os::unix::process::parent_id;
 use std::path::Path;
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
-use capacity::host::{ecs, process};
+use capacity::host::process;
 use capacity::record::{self, Fault};
 use capacity::report::events;
 use capacity::settings::{Config, Limits};
 use capacity::worker::event::Event;
 use capacity::worker::{Answer, Role, Setup, Worker};
-use ext_php_rs::convert::FromZval;
 use ext_php_rs::flags::ClassFlags;
 use ext_php_rs::prelude::*;
 use ext_php_rs::types::{ZendHashTable, Zval};
@@ -20,6 +19,7 @@ use parking_lot::Mutex;
 
 use super::settings::Settings;
 use super::values::{self, Bytes};
+use crate::environment::{self, Environment};
 use crate::ini;
 
 const COMMANDS: [&[u8]; 2] = [b"queue:work", b"horizon:work"];
@@ -47,7 +47,7 @@ impl Admission {
         queues: Bytes,
         daemon: bool,
     ) -> Option<String> {
-        let variable = |name| std::env::var_os(name).filter(|value| !value.is_empty());
+        let variable = |name| environment::variable(name).filter(|value| !value.is_empty());
         let group = variable("AUTOSCALE_WORKER_GROUP");
         let role = Role {
             app: record::app::key(Path::new(OsStr::from_bytes(&base_path))),
@@ -151,12 +151,8 @@ impl Admission {
 pub fn announce() {
     if OWNER.load(Relaxed) == 0 && has_argument("self", &COMMANDS) {
         OWNER.store(std::process::id(), Relaxed);
-        let mut none = Zval::new();
-        none.set_hashtable(ZendHashTable::new());
-        if let Some(settings) = Settings::from_zval(&none) {
-            let repaired = Worker::announce(&setup(&settings));
-            *REPAIRED_AT_BOOT.lock() = repaired;
-        }
+        let repaired = Worker::announce(&setup(&Environment));
+        *REPAIRED_AT_BOOT.lock() = repaired;
     }
 }
 
@@ -174,7 +170,7 @@ fn setup(config: &impl Config) -> Setup {
         root: ini::with_root(Path::to_owned),
         record_dir: ini::record_dir(),
         configured_mb: Limits::read(config, &mut Vec::new()).memory_limit_mb,
-        ecs_uri: std::env::var(ecs::VARIABLE).ok(),
+        ecs_uri: environment::ecs_uri(),
     }
 }
 

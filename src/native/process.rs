@@ -4,7 +4,7 @@ use std::mem::ManuallyDrop;
 use std::sync::Weak;
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
-use capacity::manager::{self, Context, Manager};
+use capacity::manager::{Context, Manager};
 use capacity::record::now;
 use capacity::report::events::Line;
 use capacity::sizing::resolver::Resolver;
@@ -56,7 +56,11 @@ pub fn with<T>(work: impl FnOnce(&mut Process) -> T) -> T {
             slot.get_or_insert_with(|| {
                 Box::new(Process {
                     forks,
-                    manager: Manager::new(root, ini::record_dir(), manager::ecs_uri().as_deref()),
+                    manager: Manager::new(
+                        root,
+                        ini::record_dir(),
+                        crate::environment::ecs_uri().as_deref(),
+                    ),
                     resolver: Weak::new(),
                 })
             })

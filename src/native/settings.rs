@@ -76,8 +76,8 @@ impl Config for Settings<'_> {
 
     /// `App::settings()` adds the variables of `.env` where Laravel has not loaded them.
     fn variable(&self, name: &str) -> Option<String> {
-        let set = std::env::var_os(name).map(|value| value.to_string_lossy().into_owned());
-        set.or_else(|| section(self.all, "dotenv")?.get(name)?.string())
+        crate::environment::variable(name)
+            .or_else(|| section(self.all, "dotenv")?.get(name)?.string())
     }
 }
 

@@ -20,7 +20,7 @@ use std::path::{Path, PathBuf};
 use rustc_hash::FxHashMap;
 
 use crate::host::Host;
-use crate::host::ecs::{self, Endpoint};
+use crate::host::ecs::Endpoint;
 use crate::host::files::Files;
 use crate::host::process::{self, Status};
 use crate::reading::{Pid, Reading};
@@ -307,9 +307,4 @@ impl Manager {
         self.warnings.extend(ignored.iter().map(Finding::ignored));
         limits
     }
-}
-
-/// The URI of the ECS task metadata, from the environment.
-pub fn ecs_uri() -> Option<String> {
-    std::env::var(ecs::VARIABLE).ok()
 }

@@ -51,25 +51,9 @@ pub trait Config {
         Vec::new()
     }
 
-    fn variable(&self, name: &str) -> Option<String> {
-        std::env::var_os(name).map(|value| value.to_string_lossy().into_owned())
-    }
-}
-
-/// The settings of a process that has no config: the variables and the defaults.
-pub struct Environment;
-
-impl Config for Environment {
-    fn limit(&self, _key: &str) -> Raw<'_> {
-        Raw::Absent
-    }
-
-    fn resources(&self, _queue: &[u8]) -> [Raw<'_>; 2] {
-        [Raw::Absent, Raw::Absent]
-    }
-
-    fn clustered(&self) -> bool {
-        false
+    /// Of the environment.
+    fn variable(&self, _name: &str) -> Option<String> {
+        None
     }
 }
 
