@@ -40,7 +40,7 @@ final class Admission
 
     public static function trim(): void {}
 
-    public static function finish(bool $complete): void {}
+    public static function finish(bool $complete, ?bool $released = null): void {}
 
     public static function stop(): void {}
 

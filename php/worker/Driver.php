@@ -65,15 +65,20 @@ final class Driver
         return (bool) $redis->getConnection()->blpop([$key], $blockFor->getValue($redis));
     }
 
-    public function noteOutcome(mixed $index, mixed $job): void
+    /** @mago-expect lint:no-boolean-flag-parameter (a fact about the queue, which is kept) */
+    public function noteOutcome(mixed $index, bool $hadJob): void
     {
-        $this->laterQueueHadJob = $index !== 0 && ($this->laterQueueHadJob || $job !== null);
+        $this->laterQueueHadJob = $index !== 0 && ($this->laterQueueHadJob || $hadJob);
     }
 
     public function countsNoJob(mixed $queue): bool
     {
         try {
-            return $this->connection->size($queue) === 0;
+            // From Laravel 12 on, size() counts delayed and running jobs too.
+            $count = \method_exists($this->connection, 'pendingSize') ? 'pendingSize' : 'size';
+
+            // @mago-expect analysis:string-member-selector
+            return $this->connection->{$count}($queue) === 0;
         } catch (Throwable) {
             return false;
         }

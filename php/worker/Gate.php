@@ -45,7 +45,8 @@ final class Gate
         if ($job === null && !$this->roundIsOver && $driver->block($queue, $index)) {
             $job = $this->popAdmitted($driver, $queue, $index);
         }
-        $driver->noteOutcome($index, $job);
+        // A queue that we waited for has a job too.
+        $driver->noteOutcome($index, $job !== null || $this->roundIsOver);
 
         return $job;
     }

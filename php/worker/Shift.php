@@ -40,7 +40,7 @@ final class Shift
         $events = $app->make('events');
         // A sync job inside a job fires these too, so each is matched to the very job that was popped.
         $events->listen(JobProcessed::class, function (JobProcessed $event): void {
-            $this->finish($event->job, complete: !$event->job->isReleased() && !$event->job->hasFailed());
+            $this->finish($event->job, complete: !$event->job->hasFailed());
         });
         $events->listen(JobExceptionOccurred::class, function (JobExceptionOccurred $event): void {
             $this->finish($event->job, complete: false);
@@ -121,7 +121,7 @@ final class Shift
             if ($this->guard(Admission::shouldGiveBack(...))) {
                 $this->giveBack();
             }
-            $this->guard(static fn() => Admission::finish($complete));
+            $this->guard(static fn() => Admission::finish($complete, $complete && $job->isReleased()));
             $this->log->write(Admission::takeLog());
         } finally {
             if ($secondsLeft > 0) {

@@ -11,7 +11,7 @@ use capacity::record::{self, Fault};
 use capacity::report::events;
 use capacity::settings::{Config, Limits};
 use capacity::worker::event::Event;
-use capacity::worker::{Answer, Role, Setup, Worker};
+use capacity::worker::{Answer, Ending, Role, Setup, Worker};
 use ext_php_rs::flags::ClassFlags;
 use ext_php_rs::prelude::*;
 use ext_php_rs::types::{ZendHashTable, Zval};
@@ -116,8 +116,13 @@ impl Admission {
         }
     }
 
-    pub fn finish(complete: bool) {
-        with(|worker| worker.finish(complete));
+    pub fn finish(complete: bool, released: Option<bool>) {
+        let ending = match (complete, released) {
+            (_, Some(true)) => Ending::Released,
+            (true, _) => Ending::Completed,
+            (false, _) => Ending::Failed,
+        };
+        with(|worker| worker.finish(ending));
     }
 
     pub fn stop() {

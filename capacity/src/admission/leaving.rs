@@ -8,6 +8,7 @@ use super::turn::Pool;
 /// Less than this is what any worker gains as it warms up, unless nothing else can make room.
 const BLOATED_MB: f64 = 16.0;
 const SLIGHTLY_BLOATED_MB: f64 = 4.0;
+const LEAKED_MB: f64 = 64.0;
 
 /// How long a claim that nothing else can make room for waits, before spare workers leave.
 const STUCK_SECONDS: f64 = 1.5;
@@ -98,7 +99,8 @@ impl Pool<'_> {
         })
     }
 
-    /// The bloat at which a worker leaves. None is enough if all of it would make no difference.
+    /// The bloat at which a worker leaves. Where all of it together would not make room, leaving
+    /// only keeps a leak from growing further.
     fn bloat_threshold_mb(&self, missing_mb: f64, stuck: bool) -> f64 {
         let suffices = |threshold_mb: f64| {
             let staying = (self.others().chain([self.me])).filter(|s| s.state != State::Leaving);
@@ -108,7 +110,8 @@ impl Pool<'_> {
         match (suffices(BLOATED_MB), stuck) {
             (false, false) => f64::INFINITY,
             (false, true) if suffices(SLIGHTLY_BLOATED_MB) => SLIGHTLY_BLOATED_MB,
-            _ => BLOATED_MB,
+            (false, true) => LEAKED_MB,
+            (true, _) => BLOATED_MB,
         }
     }
 

@@ -13,6 +13,9 @@ pub use leaving::Departure;
 /// A manager adds no worker for this long after one has waited. It would only have to leave again.
 pub const CALM_SECONDS: f64 = 8.0;
 
+/// A job of unknown size keeps its whole claim for this long. It then shrinks towards what the job holds.
+pub const GUESS_SECONDS: f64 = 60.0;
+
 /// What a job or a worker of unknown size is taken to need.
 pub fn unseen_mb(limit_mb: f64) -> f64 {
     (limit_mb / 3.0).min(512.0)

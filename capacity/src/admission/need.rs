@@ -39,6 +39,20 @@ impl Need {
         }
     }
 
+    /// One rare run that no pool could make room for must not hold up all the light ones.
+    pub fn within_reach(self, reachable_mb: f64) -> Self {
+        let is_rare = Self::exactly(self.mean_mb).is_light_beside(Self::exactly(reachable_mb));
+        match is_rare && self.worst_mb > reachable_mb {
+            true => self.at_most(reachable_mb / 2.0),
+            false => self,
+        }
+    }
+
+    /// The most that a run is likely to take.
+    pub fn likely_mb(self) -> f64 {
+        self.mean_mb + DEVIATIONS * self.variance.sqrt()
+    }
+
     /// For a job that has taken `peak_mb` so far. One that is past its worst may not be done yet.
     pub fn having_taken(self, peak_mb: f64) -> Self {
         let further_mb = (peak_mb - self.worst_mb).clamp(0.0, peak_mb / 4.0);

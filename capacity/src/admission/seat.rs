@@ -14,6 +14,9 @@ const SILENT_SECONDS: f64 = 10.0;
 
 const BOOT_SECONDS: f64 = 30.0;
 
+/// SQS holds a pop of an empty queue for up to 20 s.
+pub(super) const LONG_POLL_SECONDS: f64 = 30.0;
+
 #[derive(Clone, Copy, Debug, Default, PartialEq, CheckedBitPattern, NoUninit)]
 #[repr(u8)]
 pub enum State {
@@ -91,6 +94,7 @@ impl Seat {
         let patience = match self.state {
             State::Waiting => WAITER_SILENT_SECONDS,
             State::Booting => BOOT_SECONDS,
+            State::Popping => LONG_POLL_SECONDS,
             _ => SILENT_SECONDS,
         };
         (now - self.seen_at).abs() < patience

@@ -71,6 +71,11 @@ impl Sizes {
         self.unfinished_mb = self.unfinished_mb.max(mb);
     }
 
+    /// A run is far above the recent ones. It may be the first of many.
+    pub fn note_surge(&mut self, mb: f64) {
+        self.lately_mb = self.lately_mb.max(mb);
+    }
+
     /// What the next run claims. Few samples count as a wide spread.
     pub fn need(&self, unseen_mb: f64) -> Need {
         if !self.is_measured() {

@@ -1,17 +1,20 @@
 //! Whether a claim fits, and whose turn it is.
 
+use super::GUESS_SECONDS;
 use super::need::{Demand, Need};
-use super::seat::{Key, Seat, State};
+use super::seat::{Key, LONG_POLL_SECONDS, Seat, State};
 
 /// A longer pop is a long poll of an empty queue. Its claim then binds that queue's workers only.
 const POP_SECONDS: f64 = 2.0;
-const LONG_POLL_SECONDS: f64 = 30.0;
 
 /// Jobs that claim this share of a claim between them are not worth waiting for.
 const NEGLIGIBLE: f64 = 0.1;
 
+/// A job of this size can go ahead beside one of unknown size.
+const SMALL_MB: f64 = 16.0;
+
 /// How long a claim that cannot fit waits for other workers to leave.
-const STUCK_SECONDS: f64 = 30.0;
+const GO_AHEAD_SECONDS: f64 = 30.0;
 
 /// The pool, as one worker that asks for a job finds it.
 pub struct Pool<'a> {
@@ -99,10 +102,13 @@ impl<'a> Pool<'a> {
     pub fn must_go_ahead(&self, need: Need) -> bool {
         let in_the_way = |seat: &&Seat| self.has_claim(seat) && seat.is_responsive(self.now);
         let claims: Demand = self.others().filter(in_the_way).map(|s| s.need).collect();
+        // A job that went ahead may have claimed little only because there was little.
+        let may_yet_grow = |seat: &Seat| seat.surprising && self.now - seat.since < GUESS_SECONDS;
         self.is_stuck(need)
+            && (need.worst_mb < SMALL_MB || !self.others().any(may_yet_grow))
             && claims.mb() <= need.worst_mb * NEGLIGIBLE
             && self.waiters_ahead_of(need).next().is_none()
-            && (self.now - self.me.since > STUCK_SECONDS || !self.someone_will_leave(need))
+            && (self.now - self.me.since > GO_AHEAD_SECONDS || !self.someone_will_leave(need))
     }
 
     /// Whether `need` would not fit even if every job ended, but those of stopped workers.
@@ -115,6 +121,12 @@ impl<'a> Pool<'a> {
     /// What is missing for `need` to fit beside the claims.
     pub fn shortfall_mb(&self, need: Need) -> f64 {
         self.totals.claims.with(need).mb() - self.room_mb()
+    }
+
+    /// The room that there would be if every worker that a manager replaces were to leave.
+    pub fn reachable_mb(&self) -> f64 {
+        let managed = self.others().filter(|seat| seat.managed && seat.daemon);
+        self.room_mb() + managed.map(|seat| seat.resting_mb).sum::<f64>()
     }
 
     /// What is left for jobs.
@@ -163,8 +175,17 @@ impl<'a> Pool<'a> {
         earlier.sort_unstable_by_key(|seat| order(seat));
         earlier.dedup_by_key(|seat| seat.queue);
         earlier.into_iter().filter(move |waiter| {
-            !need.is_light_beside(waiter.need) || !self.waits_for_heavy_jobs(waiter.need)
+            !self.leaves_room_for(waiter, need)
+                && (!need.is_light_beside(waiter.need) || !self.waits_for_heavy_jobs(waiter.need))
         })
+    }
+
+    /// Whether `need` and the other jobs that have passed `waiter` leave it its room. It then waits
+    /// only for the jobs that were running before it.
+    fn leaves_room_for(&self, waiter: &Seat, need: Need) -> bool {
+        let has_passed = |seat: &&Seat| self.has_claim(seat) && seat.since >= waiter.since;
+        let claims: Demand = self.others().filter(has_passed).map(|s| s.need).collect();
+        claims.with(need).with(waiter.need).mb() <= self.room_mb()
     }
 
     /// The claims of the running jobs that are not light beside `need`.
@@ -175,7 +196,14 @@ impl<'a> Pool<'a> {
 
     /// Whether `need` would not fit even if the light jobs ended, so that holding them gains nothing.
     fn waits_for_heavy_jobs(&self, need: Need) -> bool {
-        let claims: Demand = self.heavy_jobs(need).collect();
+        // A claim that can never fit waits for every job that is not negligible.
+        let least_mb = need.worst_mb * 2.0 * NEGLIGIBLE;
+        let beside = if need.worst_mb > self.room_mb() {
+            Need::exactly(least_mb)
+        } else {
+            need
+        };
+        let claims: Demand = self.heavy_jobs(beside).collect();
         claims.mb() > 0.0 && claims.with(need).mb() > self.room_mb()
     }
 }

@@ -246,6 +246,7 @@ impl Manager {
         }
         found.extend(findings::of_waits(&Workers::of(&self.pool, context.now)));
         found.extend(Finding::silent_workers(self.pool.failing_to_report()));
+        found.extend(self.pool.sample.job_cap.map(Finding::jobs_capped));
         found.extend(Finding::wrapped_workers(self.pool.sample.wrapped));
         self.warnings.extend(found);
     }

@@ -232,7 +232,8 @@ impl Manager {
             self.census.cgroup(now);
             let maker = (self.census.parent, &self.pool, limits);
             let decision = self.decisions.row(now, maker, request.workload, answer);
-            let mut gauges = (now < self.audit_until).then(|| HostGauges::new(self.root(), None));
+            let mut gauges = (now < self.audit_until)
+                .then(|| HostGauges::located(self.root(), limits.memory_limit_mb).0);
             let notices = self.census.transact(Access::Create, |file| {
                 file.put(&decision);
                 let (app, cgroup) = (decision.app, decision.cgroup);

@@ -18,6 +18,8 @@ pub struct Reports {
     pub workloads: FxHashMap<Key, Workload>,
     /// What the workers under each limit can hold between them, where they have just read it.
     pub capacities_mb: FxHashMap<Key, f64>,
+    /// The jobs that may run at once under each limit, where kills have capped them.
+    pub job_caps: FxHashMap<Key, usize>,
 }
 
 impl Reports {
@@ -27,20 +29,28 @@ impl Reports {
         let is_live = |&(place, seat): &(usize, Seat)| match seat.state {
             State::Vacant | State::Killed => false,
             State::Reserved => seat.is_responsive(now),
+            // A worker that goes without admission never gets further.
+            State::Booting => seat.is_responsive(now) && record.is_held(place),
             _ => record.is_held(place),
         };
         let live = all.into_iter().enumerate().filter(is_live);
         let seats: Vec<Seat> = live.map(|(_, seat)| seat).collect();
         let keys: FxHashSet<Key> = seats.iter().map(|s| s.workload).chain(others).collect();
         let pools: FxHashSet<Key> = seats.iter().map(|seat| seat.pool).collect();
-        let limits = pools
+        let limits: Vec<Limit> = pools
             .into_iter()
-            .filter_map(|pool| record.get::<Limit>(pool));
-        let fresh = limits.filter(|limit| now - limit.read_at < FRESH_SECONDS);
+            .filter_map(|pool| record.get(pool))
+            .collect();
+        let cap = |limit: &Limit| Some((limit.entry.key, limit.crowd.limit(now)?));
+        let job_caps = limits.iter().filter_map(cap).collect();
+        let fresh = limits
+            .iter()
+            .filter(|limit| now - limit.read_at < FRESH_SECONDS);
         let capacities_mb = fresh.map(|it| (it.entry.key, it.capacity_mb())).collect();
         let row = |key| Some((key, record.get(key)?));
         Self {
             capacities_mb,
+            job_caps,
             workloads: keys.into_iter().filter_map(row).collect(),
             seats,
         }
@@ -79,6 +89,7 @@ pub struct Sample {
     /// How many of our workers are not our children.
     pub wrapped: usize,
     pub capacity_mb: Option<f64>,
+    pub job_cap: Option<usize>,
     pub workloads: FxHashMap<Key, Workload>,
 }
 
@@ -123,6 +134,10 @@ impl Sample {
         neighbours.retain(|seat| seat.cgroup == cgroup || pools.contains(&seat.pool));
         Self {
             app: None,
+            job_cap: (pools
+                .iter()
+                .filter_map(|pool| reports.job_caps.get(pool).copied()))
+            .min(),
             capacity_mb: (pools
                 .iter()
                 .filter_map(|pool| reports.capacities_mb.get(pool).copied()))

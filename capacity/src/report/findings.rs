@@ -58,6 +58,15 @@ impl Finding {
         }
     }
 
+    pub fn jobs_capped(jobs: usize) -> Self {
+        let message = format!(
+            "At most {jobs} jobs run at once, after OOM kills that no job's size explains. Look for \
+             files in tmpfs, and for other processes under this limit. The cap ends two hours after \
+             the last kill."
+        );
+        Self::new("jobs_capped", "", message)
+    }
+
     pub fn miscased((typed, key): &(String, &str)) -> Self {
         let typed = printable(typed);
         let message = format!("{typed} is in the wrong case, so it was ignored. Name it {key}.");

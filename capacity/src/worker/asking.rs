@@ -28,9 +28,6 @@ const TICKET_SECONDS: f64 = 5.0;
 /// A shorter wait is only a turn at the pop.
 const BRIEF_SECONDS: f64 = 0.5;
 
-/// Of the room, for a job of unknown size that went ahead. The rest is for the light jobs.
-const GUESS_SHARE: f64 = 0.9;
-
 /// What the worker knows of the jobs that are next in the queue.
 #[derive(Clone, Copy, Debug)]
 pub enum Head<'a> {
@@ -90,7 +87,7 @@ impl Claimant {
             State::Popping | State::Running => self.enter(now, State::Idle, Need::default()),
             _ => {}
         }
-        self.is_blind |= matches!(head, Head::Hidden);
+        self.is_blind = matches!(head, Head::Hidden);
         let limit = self.survey(now, record, gauges);
         let workload = record
             .get::<Workload>(self.seat.workload)
@@ -100,7 +97,7 @@ impl Claimant {
             let class = record.get::<Class>(class).unwrap_or_default();
             class.sizes.need(unseen_mb)
         };
-        let needs: Vec<Need> = match head {
+        let mut needs: Vec<Need> = match head {
             Head::Classes(classes) => classes.iter().map(&mut need_of).collect(),
             _ => Vec::new(),
         };
@@ -126,7 +123,12 @@ impl Claimant {
             limit.crowd.limit(now),
         );
 
-        let heaviest = workload.heaviest(now);
+        (self.room_mb, self.reachable_mb) = (pool.room_mb(), pool.reachable_mb());
+        let within_reach = |need: Need| need.within_reach(self.reachable_mb);
+        needs
+            .iter_mut()
+            .for_each(|need| *need = within_reach(*need));
+        let heaviest = workload.heaviest(now).map(within_reach);
         let blind = Need::exactly(unseen_mb).or(heaviest.unwrap_or_default());
         let verdict = match head {
             Head::Classes(_) => self.with_classes(&pool, &needs),
@@ -134,7 +136,6 @@ impl Claimant {
             Head::NotLooked => self.before_looking(&pool),
             Head::Hidden => self.without_looking(&pool, heaviest, limit.limit_mb),
         };
-        self.spare_mb = pool.room_mb().max(0.0) * GUESS_SHARE;
         let waiting_for = match verdict {
             Verdict::Wait(need, _) => Some(need),
             _ => None,

@@ -83,7 +83,8 @@ pub fn run(
             limit.kills.counted_at
         },
     };
-    if new_kills > 0 {
+    let has_victim = dead.iter().any(|(_, seat)| seat.pool == me.pool);
+    if new_kills > 0 && (has_victim || !counters.counts_strangers) {
         let running = || (seats.iter()).filter(|s| s.is_beside(me) && s.state == State::Running);
         if !running().any(|seat| seat.surprising) {
             let idle = (seats.iter()).filter(|s| s.is_beside(me) && s.state == State::Idle);

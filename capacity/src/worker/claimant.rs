@@ -47,8 +47,11 @@ pub struct Claimant {
     pub(super) class_name: String,
     /// What the running job claimed as it began.
     pub(super) claimed: Need,
-    /// The most that a job of unknown size may claim, after going ahead without room.
-    pub(super) spare_mb: f64,
+    /// The pool's room, and its reachable room, when the worker last asked.
+    pub(super) room_mb: f64,
+    pub(super) reachable_mb: f64,
+    /// The running job is of a class that has not been measured.
+    pub(super) is_guess: bool,
     /// What each class that it has run has left behind in it.
     pub(super) kept_mb: FxHashMap<Key, f64>,
     pub notices: Vec<Notice>,
@@ -80,7 +83,9 @@ impl Claimant {
             is_blind: false,
             class_name: String::new(),
             claimed: Need::default(),
-            spare_mb: 0.0,
+            room_mb: 0.0,
+            reachable_mb: f64::INFINITY,
+            is_guess: false,
             kept_mb: FxHashMap::default(),
             notices: Vec::new(),
         }

@@ -28,28 +28,35 @@ pub struct Room {
 pub struct Counters {
     pub in_cgroup: i64,
     pub on_machine: i64,
+    /// The workers under this limit may each have a cgroup, so `in_cgroup` is the machine's count too.
+    pub counts_strangers: bool,
 }
 
 pub struct HostGauges {
     host: Host,
     files: Files,
     configured_mb: Option<f64>,
+    is_in_one_cgroup: bool,
     pub task: Option<TaskLimits>,
 }
 
 impl HostGauges {
-    pub fn new(root: &Path, configured_mb: Option<f64>) -> Self {
-        Self {
+    /// With a seat that says only which process this is, and which limit it is under.
+    pub fn located(root: &Path, configured_mb: Option<f64>) -> (Self, Seat) {
+        let mut gauges = Self {
             host: Host::new(root, None),
             files: Files::default(),
             configured_mb,
+            is_in_one_cgroup: true,
             task: None,
-        }
+        };
+        let seat = gauges.locate();
+        (gauges, seat)
     }
 
-    /// A seat that says only which process this is, and which limit it is under.
-    pub fn locate(&mut self) -> Seat {
+    fn locate(&mut self) -> Seat {
         let ids = self.host.cgroup_ids(&mut self.files);
+        self.is_in_one_cgroup = self.configured_mb.is_some() || ids.own == ids.limiting;
         Seat {
             cgroup: ids.own,
             pool: match self.configured_mb {
@@ -77,9 +84,16 @@ impl Gauges for HostGauges {
 
     fn kills(&mut self) -> Counters {
         self.files.exhausted = false;
+        let on_machine = self.host.machine_oom_kills(&mut self.files);
+        let counts_strangers = !self.is_in_one_cgroup && on_machine.is_some();
+        let in_cgroup = match counts_strangers {
+            true => on_machine,
+            false => self.host.oom_kills(&mut self.files),
+        };
         Counters {
-            in_cgroup: self.host.oom_kills(&mut self.files).unwrap_or(0),
-            on_machine: self.host.machine_oom_kills(&mut self.files).unwrap_or(0),
+            in_cgroup: in_cgroup.unwrap_or(0),
+            on_machine: on_machine.unwrap_or(0),
+            counts_strangers,
         }
     }
 }

@@ -10,7 +10,7 @@ use super::claimant::{Claimant, Role};
 use super::event::{Event, Notice};
 use super::gauges::{Gauges, HostGauges};
 use super::payload;
-use super::running::{Job, Run};
+use super::running::{Ending, Job};
 use super::sampler::Sampler;
 use super::watch::Watch;
 use crate::admission::seat::{Key, Seat, State};
@@ -46,7 +46,7 @@ impl Worker {
     /// For a process that has only begun to boot. It cannot log yet, so a fault that was repaired
     /// is given back for [`Self::report_repair`]. Any other will be met again.
     pub fn announce(setup: &Setup) -> Option<Fault> {
-        let located = HostGauges::new(&setup.root, setup.configured_mb).locate();
+        let (_, located) = HostGauges::located(&setup.root, setup.configured_mb);
         let announce = |record: &mut File| Claimant::announce(now(), located, record);
         let (booting, repaired) =
             record::transact(&setup.record_dir, Access::Create, announce).ok()?;
@@ -68,9 +68,9 @@ impl Worker {
 
     pub fn start(setup: Setup, role: Role) -> Result<Self, String> {
         let watch = Watch::open()?;
-        let mut gauges = HostGauges::new(&setup.root, setup.configured_mb);
+        let (gauges, located) = HostGauges::located(&setup.root, setup.configured_mb);
         let shift = Arc::new(Mutex::new(Shift {
-            claimant: Claimant::new(gauges.locate(), role, watch.resting_mb()),
+            claimant: Claimant::new(located, role, watch.resting_mb()),
             gauges,
             watch,
             record_dir: setup.record_dir,
@@ -142,8 +142,8 @@ impl Worker {
         lock(&self.shift).watch.has_grown()
     }
 
-    pub fn finish(&self, complete: bool) {
-        lock(&self.shift).finish(complete);
+    pub fn finish(&self, ending: Ending) {
+        lock(&self.shift).finish(ending);
     }
 
     pub fn take_notices(&self) -> Vec<Notice> {
@@ -154,7 +154,7 @@ impl Worker {
     pub fn stop(self) {
         drop(self.sampler);
         let mut shift = lock(&self.shift);
-        shift.finish(false);
+        shift.finish(Ending::Failed);
         shift.transact(|claimant, record, _| {
             claimant.leave(now(), record);
             record.release_place();
@@ -183,16 +183,12 @@ impl Shift {
         true
     }
 
-    fn finish(&mut self, complete: bool) {
+    fn finish(&mut self, ending: Ending) {
         if self.watch.had_children() {
             self.sample();
         }
-        let Some(run) = self.watch.finish() else {
+        let Some(run) = self.watch.finish(ending) else {
             return;
-        };
-        let run = Run {
-            complete: complete && run.complete,
-            ..run
         };
         self.transact(|claimant, record, _| {
             if claimant.state() == State::Running {

@@ -23,4 +23,4 @@ pub use booting::{BOOT_POLL_SECONDS, Booting};
 pub use claimant::{Claimant, Role};
 pub use gauges::{Counters, Gauges, HostGauges, Room};
 pub use live::{Setup, Worker};
-pub use running::{Job, Run};
+pub use running::{Ending, Job, Run};

@@ -6,7 +6,7 @@ use super::event::Event;
 use super::gauges::Gauges;
 use crate::admission::need::Need;
 use crate::admission::seat::{Key, Seat, State};
-use crate::admission::unseen_mb;
+use crate::admission::{GUESS_SECONDS, unseen_mb};
 use crate::record::rows::{Class, Label};
 use crate::record::{self, Entry, Name, Record};
 
@@ -18,6 +18,9 @@ const NOTICEABLE_MB: f64 = 1.0;
 
 /// A job that reuses more than this of what its worker had kept looks smaller than it is.
 const HIDING_MB: f64 = 16.0;
+
+/// Of the room, for a job of unknown size that went ahead. The rest is for the light jobs.
+const GUESS_SHARE: f64 = 0.9;
 
 const QUICK_SECONDS: f64 = 0.05;
 
@@ -36,8 +39,17 @@ pub struct Run {
     /// What the worker holds now that it has given back what it can.
     pub resting_mb: f64,
     pub cpu_seconds: f64,
-    /// It did not fail, time out or release itself, and so had the time to reach its peak.
-    pub complete: bool,
+    pub ending: Ending,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Ending {
+    /// It had the time to reach its peak.
+    Completed,
+    /// It threw, timed out or lost a child.
+    Failed,
+    /// It put itself back, as a rate limiter does before the job's work begins.
+    Released,
 }
 
 impl Claimant {
@@ -52,7 +64,8 @@ impl Claimant {
         job.class.clone_into(&mut self.class_name);
         let class = self.class_row(now, key, record);
         let is_unseen = !class.sizes.is_measured();
-        let mut need = class.sizes.need(unseen_mb(self.limit_mb));
+        let mut need = (class.sizes.need(unseen_mb(self.limit_mb))).within_reach(self.reachable_mb);
+        self.is_guess = is_unseen;
         let surprising = is_unseen || self.seat.surprising;
         if is_unseen {
             // Its name must be on record before it can be killed.
@@ -65,7 +78,7 @@ impl Claimant {
             }
             // A guess for which there was no room must not stop the jobs for which there is.
             if self.seat.surprising {
-                need = need.at_most(self.spare_mb.max(class.sizes.peak_mb()));
+                need = need.at_most((self.room_mb * GUESS_SHARE).max(class.sizes.peak_mb()));
             }
         }
         self.enter(now, State::Running, need);
@@ -92,12 +105,21 @@ impl Claimant {
         let has_risen = peak_mb >= self.seat.peak_mb + NOTICEABLE_MB;
         self.seat.growth_mb = growth_mb;
         self.seat.peak_mb = self.seat.peak_mb.max(peak_mb);
-        self.seat.need = self.claimed.having_taken(self.seat.peak_mb);
+        let mut claim = self.claimed;
+        if self.is_guess {
+            let share = (GUESS_SECONDS / (now - self.seat.since)).min(1.0);
+            claim = claim.at_most((claim.worst_mb * share).max(2.0 * self.seat.peak_mb));
+        }
+        self.seat.need = claim.having_taken(self.seat.peak_mb);
         // Workers that are about to take the same class must not wait for this one to end.
-        if has_risen && peak_mb > self.claimed.worst_mb {
+        let is_surge = peak_mb > self.claimed.likely_mb() + HIDING_MB;
+        if has_risen && (is_surge || peak_mb > self.claimed.worst_mb) {
             self.seat.surprising = true;
             let mut class = self.class_row(now, self.seat.class, record);
             class.sizes.note_unfinished(peak_mb);
+            if is_surge {
+                class.sizes.note_surge(peak_mb);
+            }
             self.store(now, &class, None, record);
         }
         self.publish(now, record);
@@ -136,7 +158,7 @@ impl Claimant {
     /// Records the job's size, and releases its claim.
     pub fn finish(&mut self, now: f64, run: Run, record: &mut impl Record) {
         let mut class = self.class_row(now, self.seat.class, record);
-        class.runs += 1;
+        class.runs += u64::from(run.ending != Ending::Released);
         let mut peak_mb = run.peak_mb.max(self.seat.peak_mb);
         let typical_mb = class.sizes.typical_mb();
         if self.seat.bloat_mb() > HIDING_MB {
@@ -144,9 +166,9 @@ impl Claimant {
         }
         let is_believed = match class.sizes.is_measured() {
             true => peak_mb > typical_mb,
-            false => class.runs >= FAILURES_BELIEVED,
+            false => run.ending == Ending::Failed && class.runs >= FAILURES_BELIEVED,
         };
-        if run.complete || is_believed {
+        if run.ending == Ending::Completed || is_believed {
             class.sizes.record(now, peak_mb);
         }
 

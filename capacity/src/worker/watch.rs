@@ -2,7 +2,7 @@
 
 use super::family::Family;
 use super::meter::{Meter, Usage};
-use super::running::Run;
+use super::running::{Ending, Run};
 
 /// A job that leaves this much behind is worth collecting garbage for.
 const WORTH_FREEING_MB: f64 = 8.0;
@@ -117,7 +117,7 @@ impl Watch {
     }
 
     /// `None` between jobs.
-    pub fn finish(&mut self) -> Option<Run> {
+    pub fn finish(&mut self, ending: Ending) -> Option<Run> {
         let job = self.job.take()?;
         let (began_mb, before) = (
             self.resting_mb,
@@ -137,7 +137,11 @@ impl Watch {
             peak_mb,
             resting_mb: self.resting_mb,
             cpu_seconds: self.usage.cpu_seconds - before.cpu_seconds,
-            complete: !self.lost_child,
+            ending: if self.lost_child {
+                Ending::Failed
+            } else {
+                ending
+            },
         })
     }
 

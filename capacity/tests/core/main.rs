@@ -12,5 +12,6 @@ mod ordering;
 mod report;
 mod root;
 mod scene;
+mod turns;
 mod wording;
 mod workers;

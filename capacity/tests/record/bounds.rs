@@ -1,7 +1,7 @@
 use capacity::admission::seat::Seat;
 use capacity::record::rows::{Class, Label, Workload};
 use capacity::record::{File, Record, Table};
-use capacity::worker::{Claimant, Job, Role, Run};
+use capacity::worker::{Claimant, Ending, Job, Role, Run};
 
 use crate::{file_of, with_record};
 
@@ -22,7 +22,7 @@ fn run_job(now: f64, queue: &str, class: &str, record: &mut File) {
         peak_mb: 50.0,
         resting_mb: 30.0,
         cpu_seconds: 0.0,
-        complete: true,
+        ending: Ending::Completed,
     };
     worker.finish(now, run, record);
 }

@@ -58,6 +58,7 @@ impl Gauges for Kernel {
         Counters {
             in_cgroup: self.kills,
             on_machine: self.kills,
+            counts_strangers: false,
         }
     }
 }

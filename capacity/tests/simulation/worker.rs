@@ -3,7 +3,9 @@
 use capacity::admission::seat::{Key, Seat};
 use capacity::reading::Pid;
 use capacity::record::{self, rows::Label};
-use capacity::worker::{self, Answer, BOOT_POLL_SECONDS, Booting, Claimant, Head, Role, Run};
+use capacity::worker::{
+    self, Answer, BOOT_POLL_SECONDS, Booting, Claimant, Ending, Head, Role, Run,
+};
 
 use crate::container::{UPTIME, World};
 use crate::workload::{Job, Place, Workload};
@@ -273,7 +275,11 @@ impl Process {
                 peak_mb: running.peak_mb + leaked_mb,
                 resting_mb: self.resting_mb,
                 cpu_seconds: 0.0,
-                complete: !running.lost_child,
+                ending: if running.lost_child {
+                    Ending::Failed
+                } else {
+                    Ending::Completed
+                },
             };
             claimant.finish(world.now + UPTIME, run, &mut world.record);
         }
