@@ -9,18 +9,8 @@ use InvalidArgumentException;
 /** What the command line asks for. */
 final class Request
 {
-    /** What --quick runs: each kind of check and each version of cgroups. */
-    private const QUICK = [
-        'batches',
-        'children',
-        'oom-group',
-        'cache',
-        'kill-line-group',
-        'no-kill-line',
-        'child',
-        'saturated-quota',
-        'oom-hold-v1',
-    ];
+    /** What --quick runs: real workers and stand-ins, the kill line, and each version of cgroups. */
+    private const QUICK = ['oom-group', 'kill-line-group', 'saturated-quota', 'oom-hold-v1'];
 
     /** @var array<string, Check> */
     public readonly array $checks;
