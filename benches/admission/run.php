@@ -18,7 +18,7 @@ foreach (['Folder', 'Container', 'RedisServer'] as $class) {
 
 const TURNS = 7;
 
-const REDIS_JOBS = 10_000;
+const REDIS_JOBS = 4000;
 
 const SOAK_JOBS = 1_000_000;
 
@@ -117,7 +117,7 @@ if (in_array('redis', $parts, true)) {
     $full = new Container(limitMb: 8192, usedMb: 7700, cores: 2);
 
     foreach ([[1, '/'], [8, '/'], [128, '/'], [8, $full->root]] as [$count, $root]) {
-        [$without, $with] = sideBySide($count > 8 ? 2 : 5, static function (int $admission) use ($bench, $redis, $payload, $count, $root): float {
+        [$without, $with] = sideBySide($count > 8 ? 1 : 3, static function (int $admission) use ($bench, $redis, $payload, $count, $root): float {
             $workers = $bench->workers($count, $admission, ['redis', '--sleep=0.1'], $root);
             $rates = [];
             while (count($rates) < 3) {

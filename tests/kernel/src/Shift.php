@@ -77,9 +77,6 @@ final class Shift
         $jobs = $this->work($container);
         $container->stop();
         $this->untaken = $this->laravel->untaken();
-        if ($this->trial->mode !== Mode::HandSized) {
-            $container->execute(Laravel::artisan(['queue:capacity', '--no-ansi']), 'capacity.txt');
-        }
 
         return $jobs;
     }
