@@ -83,7 +83,7 @@ $bench = new class($argv[1]) {
  * @param Closure(int): float $measure
  * @return array{float, float}
  */
-function sideBySide(int $turns, Closure $measure): array
+function side_by_side(int $turns, Closure $measure): array
 {
     $figures = [];
     for ($turn = 0; $turn < (2 * $turns); $turn++) {
@@ -97,7 +97,7 @@ $parts = array_slice($argv, 2) ?: ['cost', 'redis', 'soak'];
 
 foreach (in_array('cost', $parts, true) ? [1, 128] : [] as $count) {
     $idle = $bench->workers($count - 1, 1, ['database']);
-    [$without, $with] = sideBySide(TURNS, static function (int $admission) use ($bench): float {
+    [$without, $with] = side_by_side(TURNS, static function (int $admission) use ($bench): float {
         $times = collect($bench->endless($admission, 10_000, 500))->pluck('ns');
 
         return $times->sliding()->map(static fn($pair): float => (($pair->last() - $pair->first()) / 500) / 1e3)->median();
@@ -117,7 +117,7 @@ if (in_array('redis', $parts, true)) {
     $full = new Container(limitMb: 8192, usedMb: 7700, cores: 2);
 
     foreach ([[1, '/'], [8, '/'], [128, '/'], [8, $full->root]] as [$count, $root]) {
-        [$without, $with] = sideBySide($count > 8 ? 1 : 3, static function (int $admission) use ($bench, $redis, $payload, $count, $root): float {
+        [$without, $with] = side_by_side($count > 8 ? 1 : 3, static function (int $admission) use ($bench, $redis, $payload, $count, $root): float {
             $workers = $bench->workers($count, $admission, ['redis', '--sleep=0.1'], $root);
             $rates = [];
             while (count($rates) < 3) {

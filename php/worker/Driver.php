@@ -77,7 +77,7 @@ final class Driver
             // From Laravel 12 on, size() counts delayed and running jobs too.
             $count = \method_exists($this->connection, 'pendingSize') ? 'pendingSize' : 'size';
 
-            // @mago-expect analysis:string-member-selector
+            // @mago-expect analysis:non-existent-method
             return $this->connection->{$count}($queue) === 0;
         } catch (Throwable) {
             return false;

@@ -1,5 +1,7 @@
 //! Before a pop: claim, look at the queue, wait or leave.
 
+use std::collections::BTreeMap;
+
 use super::audit;
 use super::claimant::Claimant;
 use super::gauges::Gauges;
@@ -93,12 +95,16 @@ impl Claimant {
             .get::<Workload>(self.seat.workload)
             .unwrap_or_default();
         let unseen_mb = unseen_mb(limit.limit_mb);
-        let mut need_of = |&class: &Key| {
-            let class = record.get::<Class>(class).unwrap_or_default();
-            class.sizes.need(unseen_mb)
+        // A large pool looks at many jobs of few classes, and each read is a system call under the lock.
+        let mut known = BTreeMap::new();
+        let need_of = |&class: &Key| {
+            *known.entry(class).or_insert_with(|| {
+                let class = record.get::<Class>(class).unwrap_or_default();
+                class.sizes.need(unseen_mb)
+            })
         };
         let mut needs: Vec<Need> = match head {
-            Head::Classes(classes) => classes.iter().map(&mut need_of).collect(),
+            Head::Classes(classes) => classes.iter().map(need_of).collect(),
             _ => Vec::new(),
         };
 
@@ -203,7 +209,8 @@ impl Claimant {
         };
         let taken = pops_since(pool, look.at);
         if taken >= look.depth {
-            return Verdict::Look(depth(pool));
+            // A fast pool would overtake another look of the same depth too.
+            return Verdict::Look(2 * taken);
         }
         let moved_at = pool.colleagues().map(|seat| seat.popped_at);
         let is_still = pool.now - moved_at.fold(pool.me.since, f64::max) >= STILL_SECONDS;
