@@ -63,6 +63,23 @@ final class KillsTest extends AdmissionTestCase
         self::assertSame([[$class], []], [$this->started(), $this->events()]);
     }
 
+    public function test_a_kill_that_no_jobs_size_explains_caps_the_jobs_and_says_so(): void
+    {
+        $this->learn('Held');
+        $workers = $this->pool(2);
+        array_map($this->app->push(...), ['Held', 'Held']);
+        $this->await('two jobs start', fn() => count($this->started()) === 2);
+        $this->oomKill($workers[0]->getPid());
+        $this->exitOf($workers[0]);
+
+        $replacement = $this->work();
+        $this->await('the kill is logged', fn() => $this->events() !== []);
+        $this->app->push('Held');
+        $this->assertTakesNoJob($replacement);
+        $report = json_decode($this->app->artisan(['queue:capacity', '--json'])->mustRun()->getOutput(), true);
+        self::assertStringStartsWith('The most jobs that run at once is 1,', array_column($report['findings'], 'message', 'code')['jobs_capped']);
+    }
+
     public function test_repeated_lines_are_rate_limited(): void
     {
         $workers = $this->pool(7);

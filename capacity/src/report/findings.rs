@@ -60,9 +60,9 @@ impl Finding {
 
     pub fn jobs_capped(jobs: usize) -> Self {
         let message = format!(
-            "At most {jobs} jobs run at once, after OOM kills that no job's size explains. Look for \
-             files in tmpfs, and for other processes under this limit. The cap ends two hours after \
-             the last kill."
+            "The most jobs that run at once is {jobs}, after OOM kills that no job's size explains. \
+             Look for files in tmpfs, and for other processes under this limit. The cap ends two \
+             hours after the last kill."
         );
         Self::new("jobs_capped", "", message)
     }
