@@ -13,6 +13,8 @@ final class Room
     /** Sets `memory_limit_mb` this far above present use, here and for workers that start later. Returns the limit. */
     public static function limitTo(int $roomMb): int
     {
+        // A configured limit is set against this cgroup's use, and without one the figure may be the whole host's.
+        config(['queue-autoscale.limits.memory_limit_mb' => $roomMb]);
         $capacity = (new CapacityCalculator())->calculateMaxWorkers(0, ResourceEstimate::globalDefault());
         $memory = $capacity->details['memory_details'];
         $usedMb = $memory['used_memory_mb'] - $memory['reclaimable_mb'];
