@@ -5,7 +5,7 @@ declare(strict_types=1);
 namespace QueueAutoscale\Tests\Kernel;
 
 /** Real workers suffer no kill, run each job once, and do a given share of a hand-sized pool's jobs. */
-final class Admits extends Check
+final class Admits extends LaravelCheck
 {
     public function __construct(
         Settings $settings,
@@ -43,6 +43,6 @@ final class Admits extends Check
 
     public function seconds(): int
     {
-        return (count($this->modes()) + 1) * parent::seconds();
+        return parent::seconds() + $this->settings->count('seconds');
     }
 }

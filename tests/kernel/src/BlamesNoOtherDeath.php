@@ -8,7 +8,7 @@ use App\Jobs\RenderReport;
 use Example\Process;
 
 /** One worker gets `kill -9` in a job, and the next one's job times out. Neither is called an OOM kill. */
-final class BlamesNoOtherDeath extends Check
+final class BlamesNoOtherDeath extends LaravelCheck
 {
     public function run(Guest $guest, string $name): Verdict
     {
@@ -36,10 +36,5 @@ final class BlamesNoOtherDeath extends Check
         }
 
         return new Verdict('kill -9 and a timeout', $expectations);
-    }
-
-    public function seconds(): int
-    {
-        return count($this->modes()) * parent::seconds();
     }
 }

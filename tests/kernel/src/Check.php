@@ -18,12 +18,4 @@ abstract class Check
     {
         return $this->settings->count('seconds');
     }
-
-    /** @return list<Mode> What real workers run under. */
-    protected function modes(): array
-    {
-        $under = $this->settings->text('under');
-
-        return $under === 'both' ? [Mode::Manager, Mode::Loop] : [Mode::from($under)];
-    }
 }

@@ -5,7 +5,7 @@ declare(strict_types=1);
 namespace QueueAutoscale\Tests\Kernel;
 
 /** Memory that belongs to no process may cause kills, which are reported. The pool must go on finishing jobs. */
-final class KeepsWorking extends Check
+final class KeepsWorking extends LaravelCheck
 {
     public function run(Guest $guest, string $name): Verdict
     {
@@ -21,10 +21,5 @@ final class KeepsWorking extends Check
         }
 
         return new Verdict(implode(', ', $kills), $expectations);
-    }
-
-    public function seconds(): int
-    {
-        return count($this->modes()) * parent::seconds();
     }
 }

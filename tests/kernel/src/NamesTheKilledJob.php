@@ -5,7 +5,7 @@ declare(strict_types=1);
 namespace QueueAutoscale\Tests\Kernel;
 
 /** A job, or its child, is larger than the limit. The log gets one warning that names the job. */
-final class NamesTheKilledJob extends Check
+final class NamesTheKilledJob extends LaravelCheck
 {
     public function run(Guest $guest, string $name): Verdict
     {
@@ -47,11 +47,6 @@ final class NamesTheKilledJob extends Check
         }
 
         return new Verdict($messages[0], $expectations);
-    }
-
-    public function seconds(): int
-    {
-        return count($this->modes()) * parent::seconds();
     }
 
     /**
