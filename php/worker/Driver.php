@@ -75,10 +75,9 @@ final class Driver
     {
         try {
             // From Laravel 12 on, size() counts delayed and running jobs too.
-            $count = \method_exists($this->connection, 'pendingSize') ? 'pendingSize' : 'size';
-
-            // @mago-expect analysis:non-existent-method
-            return $this->connection->{$count}($queue) === 0;
+            return \method_exists($this->connection, 'pendingSize')
+                ? $this->connection->pendingSize($queue) === 0
+                : $this->connection->size($queue) === 0;
         } catch (Throwable) {
             return false;
         }
